@@ -1,0 +1,49 @@
+package runtime
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Target names a provider's form of a schema.
+type Target string
+
+// Every set has the OpenAI form. The others are generated on request, by
+// //toolgen:package targets=.
+const (
+	OpenAI    Target = "openai"
+	Anthropic Target = "anthropic"
+	Gemini    Target = "gemini"
+	MCP       Target = "mcp"
+)
+
+// Spec describes a tool or a structured output. Its slices are shared with
+// the set that it came from and must not be modified.
+type Spec struct {
+	Name        string
+	Description string
+	// Version is dotted numbers, such as "2" or "1.3". The default is "1".
+	Version string
+	// Parameters is the JSON Schema of the arguments, as compact JSON.
+	Parameters json.RawMessage
+	// OutputSchema describes the handler's result. It is nil unless the
+	// package has the MCP target and the result is JSON.
+	OutputSchema json.RawMessage
+	// Strict says that the provider can be asked to enforce Parameters.
+	Strict bool
+	// ReadOnly says that the tool changes nothing.
+	ReadOnly bool
+	// Destructive says that the tool may delete or overwrite.
+	Destructive bool
+	// Serial keeps the other calls of a batch from running beside this one.
+	Serial bool
+	// Once answers a repeated call with the first call's result.
+	Once bool
+	// Approve runs the tool only if the approver allows it.
+	Approve bool
+	Tags    []string
+	// Group is the name of the one tool under which this one is offered.
+	Group string
+	// Timeout replaces the default timeout if it is not zero.
+	Timeout time.Duration
+}
