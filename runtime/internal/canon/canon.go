@@ -1,0 +1,163 @@
+// Package canon gives equal decoded values one digest, however they were spelt.
+//
+// Digests key the stored records of once-only calls, so the encoding must not
+// change. It uses JSON names and leaves out zero fields: renaming a Go field,
+// reordering fields or adding an optional one keeps the digest.
+package canon
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Digest is a SHA-256 sum.
+type Digest [sha256.Size]byte
+
+// Sum returns the digest of v.
+func Sum(v any) Digest {
+	e := encoder{visiting: map[pointer]bool{}}
+	return sha256.Sum256(e.value(nil, reflect.ValueOf(v)))
+}
+
+// Field returns the field with this JSON name in the struct that v points to,
+// or nil if it has none or the field is zero.
+func Field(v any, name string) any {
+	for _, m := range members(reflect.Indirect(reflect.ValueOf(v))) {
+		if m.name == name && m.value.CanInterface() {
+			return m.value.Interface()
+		}
+	}
+	return nil
+}
+
+type encoder struct {
+	// visiting cuts cycles, which an unmarshaler may have made.
+	visiting map[pointer]bool
+}
+
+// pointer includes the type because a struct and its first field share an address.
+type pointer struct {
+	address uintptr
+	to      reflect.Type
+}
+
+func (e encoder) value(out []byte, v reflect.Value) []byte {
+	if text, ok := e.special(v); ok {
+		return appendText(out, text)
+	}
+	switch kind := v.Kind(); {
+	case v.CanInt():
+		return append(strconv.AppendInt(out, v.Int(), 10), ';')
+	case v.CanUint():
+		return append(strconv.AppendUint(out, v.Uint(), 10), ';')
+	case v.CanFloat():
+		// Adding zero turns -0 into 0.
+		return append(strconv.AppendFloat(out, v.Float()+0, 'g', -1, v.Type().Bits()), ';')
+	case kind == reflect.Bool:
+		return strconv.AppendBool(out, v.Bool())
+	case kind == reflect.String:
+		return appendText(out, v.String())
+	case kind == reflect.Pointer && !v.IsNil() && !e.visiting[pointer{v.Pointer(), v.Type()}]:
+		p := pointer{v.Pointer(), v.Type()}
+		e.visiting[p] = true
+		defer delete(e.visiting, p)
+		return e.value(out, v.Elem())
+	case kind == reflect.Interface && !v.IsNil():
+		// The variants of a union may have the same fields.
+		if inner := reflect.Indirect(v.Elem()); inner.Kind() == reflect.Struct {
+			out = appendText(append(out, '<'), inner.Type().Name())
+		}
+		return e.value(out, v.Elem())
+	case kind == reflect.Slice || kind == reflect.Array:
+		out = append(out, '[')
+		for i := range v.Len() {
+			out = e.value(out, v.Index(i))
+		}
+		return append(out, ']')
+	case kind == reflect.Map:
+		var entries [][]byte
+		for key, value := range v.Seq2() {
+			entries = append(entries, e.value(e.value(nil, key), value))
+		}
+		slices.SortFunc(entries, bytes.Compare)
+		return append(append(append(out, '{'), bytes.Join(entries, nil)...), '}')
+	case kind == reflect.Struct:
+		out = append(out, '{')
+		for _, m := range members(v) {
+			out = e.value(appendText(out, m.name), m.value)
+		}
+		return append(out, '}')
+	}
+	return append(out, "null"...)
+}
+
+// special covers the types whose Go layout says more than their value.
+func (e encoder) special(v reflect.Value) (string, bool) {
+	if !v.IsValid() || !v.CanInterface() {
+		return "", false
+	}
+	switch v.Type() {
+	case reflect.TypeFor[time.Time]():
+		return v.Interface().(time.Time).UTC().Format(time.RFC3339Nano), true
+	case reflect.TypeFor[json.RawMessage]():
+		var tree any
+		d := json.NewDecoder(bytes.NewReader(v.Bytes()))
+		d.UseNumber()
+		if d.Decode(&tree) == nil {
+			return string(e.value(nil, reflect.ValueOf(tree))), true
+		}
+	}
+	// Only the standard library's text is trusted to be whole: a user's
+	// MarshalText may mask a secret.
+	if pkg := v.Type().PkgPath(); v.Kind() == reflect.Struct && (pkg == "net/netip" || pkg == "math/big") {
+		copied := reflect.New(v.Type())
+		copied.Elem().Set(v)
+		if marshaler, ok := copied.Interface().(encoding.TextMarshaler); ok {
+			text, err := marshaler.MarshalText()
+			return string(text), err == nil
+		}
+	}
+	return "", false
+}
+
+func appendText(out []byte, s string) []byte {
+	return append(append(strconv.AppendInt(append(out, '"'), int64(len(s)), 10), ':'), s...)
+}
+
+type member struct {
+	name  string
+	value reflect.Value
+}
+
+// members returns the fields that are not zero, embedded ones flattened, by name.
+func members(v reflect.Value) []member {
+	var found []member
+	if v.Kind() != reflect.Struct {
+		return nil
+	}
+	for field, value := range v.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		inner := reflect.Indirect(value)
+		switch {
+		case value.IsZero():
+		case field.Anonymous && name == "" && inner.Kind() == reflect.Struct && !isText(inner.Type()):
+			found = append(found, members(inner)...)
+		default:
+			found = append(found, member{cmp.Or(name, field.Name), value})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b member) int { return cmp.Compare(a.name, b.name) })
+	return found
+}
+
+func isText(t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+}

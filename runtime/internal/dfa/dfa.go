@@ -1,0 +1,136 @@
+// Package dfa matches ASCII text against a regular expression with one table
+// lookup per byte. Package regexp alone would take a third of the time of a
+// typical call. It remains the judge of whatever the table does not cover.
+package dfa
+
+import (
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"unicode/utf8"
+)
+
+const (
+	maxStates       = 128
+	maxInstructions = 256
+)
+
+// Matcher reports what its regexp's MatchString would.
+type Matcher struct {
+	re     *regexp.Regexp
+	states []state // nil if the expression is too large, or looks at lines or words
+}
+
+type state struct {
+	next [utf8.RuneSelf]uint8
+	// matchesAtEnd says that the text matches if it ends here.
+	matchesAtEnd bool
+}
+
+// New builds the table for re, if it can.
+func New(re *regexp.Regexp) *Matcher {
+	m := &Matcher{re: re}
+	if parsed, err := syntax.Parse(re.String(), syntax.Perl); err == nil {
+		if prog, err := syntax.Compile(parsed.Simplify()); err == nil && suitable(prog) {
+			m.states = build(prog)
+		}
+	}
+	return m
+}
+
+// Match reports whether s contains a match.
+func (m *Matcher) Match(s string) bool {
+	if m.states == nil {
+		return m.re.MatchString(s)
+	}
+	var at uint8
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return m.re.MatchString(s)
+		}
+		at = m.states[at].next[s[i]]
+	}
+	return m.states[at].matchesAtEnd
+}
+
+func suitable(prog *syntax.Prog) bool {
+	return len(prog.Inst) <= maxInstructions && !slices.ContainsFunc(prog.Inst, func(inst syntax.Inst) bool {
+		return inst.Op == syntax.InstEmptyWidth && syntax.EmptyOp(inst.Arg)&^(syntax.EmptyBeginText|syntax.EmptyEndText) != 0
+	})
+}
+
+// build is the subset construction. State 0 alone stands at the text's start.
+func build(prog *syntax.Prog) []state {
+	sets := [][]uint32{{uint32(prog.Start)}}
+	known := map[string]uint8{}
+	var states []state
+	for len(states) < len(sets) {
+		set := sets[len(states)]
+		var context syntax.EmptyOp
+		if len(states) == 0 {
+			context = syntax.EmptyBeginText
+		}
+		live := closure(prog, set, context)
+		s := state{matchesAtEnd: slices.ContainsFunc(closure(prog, set, context|syntax.EmptyEndText), func(pc uint32) bool {
+			return prog.Inst[pc].Op == syntax.InstMatch
+		})}
+		for c := range s.next {
+			next := advance(prog, live, rune(c))
+			key := fmt.Sprint(next)
+			if _, ok := known[key]; !ok {
+				if len(sets) == maxStates {
+					return nil
+				}
+				known[key], sets = uint8(len(sets)), append(sets, next)
+			}
+			s.next[c] = known[key]
+		}
+		states = append(states, s)
+	}
+	return states
+}
+
+// advance returns the instructions that follow c. A match may start anywhere,
+// and one that has been found stays found.
+func advance(prog *syntax.Prog, live []uint32, c rune) []uint32 {
+	next := []uint32{uint32(prog.Start)}
+	for _, pc := range live {
+		inst := &prog.Inst[pc]
+		if inst.Op == syntax.InstMatch {
+			return []uint32{pc}
+		}
+		if inst.MatchRune(c) {
+			next = append(next, inst.Out)
+		}
+	}
+	slices.Sort(next)
+	return slices.Compact(next)
+}
+
+// closure returns the instructions that consume or match, reached without input.
+func closure(prog *syntax.Prog, set []uint32, context syntax.EmptyOp) []uint32 {
+	var live []uint32
+	seen := make([]bool, len(prog.Inst))
+	for todo := slices.Clone(set); len(todo) > 0; {
+		pc := todo[0]
+		if todo = todo[1:]; seen[pc] {
+			continue
+		}
+		seen[pc] = true
+		switch inst := &prog.Inst[pc]; inst.Op {
+		case syntax.InstAlt, syntax.InstAltMatch:
+			todo = append(todo, inst.Out, inst.Arg)
+		case syntax.InstCapture, syntax.InstNop:
+			todo = append(todo, inst.Out)
+		case syntax.InstEmptyWidth:
+			if syntax.EmptyOp(inst.Arg)&^context == 0 {
+				todo = append(todo, inst.Out)
+			}
+		case syntax.InstFail:
+		default:
+			live = append(live, pc)
+		}
+	}
+	return live
+}

@@ -1,0 +1,212 @@
+package wire
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// Decoder reads JSON in one pass and collects what is wrong with it.
+type Decoder struct {
+	source
+	opts Options
+	// suspended holds the texts that wait while a default, or JSON inside a
+	// string, is read.
+	suspended []source
+	frames    []frame
+	// marks has an entry for each field of each open object.
+	marks []mark
+	// closedFields and closedMarks describe the object whose validator runs.
+	closedFields []Field
+	closedMarks  int
+	steps        []step
+	scratch      []byte
+	// variant is the discriminator that the next object will meet.
+	variant discriminator
+	// quoted says that the next number or boolean belongs inside a string.
+	quoted bool
+	// stopped makes every read a no-op, after broken JSON or too many faults.
+	stopped bool
+	found   *findings
+}
+
+// source is a text and the position in it.
+type source struct {
+	text string
+	pos  int
+	// ends remembers where long skipped values end, so that nested unions
+	// look ahead in linear time.
+	ends map[int]int
+}
+
+// Larger buffers go back to the collector instead of the pool.
+const maxPooledScratch = 1 << 20
+
+func (d *Decoder) reset() {
+	d.source = source{}
+	d.frames, d.marks = d.frames[:0], d.marks[:0]
+	d.suspended, d.steps, d.found = nil, d.steps[:0], nil
+	d.variant, d.quoted, d.stopped = discriminator{}, false, false
+	if cap(d.scratch) > maxPooledScratch {
+		d.scratch = nil
+	}
+}
+
+// enter reads from text until leave is called.
+func (d *Decoder) enter(text string) {
+	d.suspended = append(d.suspended, d.source)
+	d.source = source{text: text}
+}
+
+func (d *Decoder) leave() {
+	last := len(d.suspended) - 1
+	d.source, d.suspended = d.suspended[last], d.suspended[:last]
+	if d.stopped {
+		d.pos = len(d.text)
+	}
+}
+
+// peek skips white space and returns the next byte, or 0 at the end.
+func (d *Decoder) peek() byte {
+	for d.pos < len(d.text) {
+		c := d.text[d.pos]
+		if c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+			return c
+		}
+		d.pos++
+	}
+	return 0
+}
+
+const jsonSpace = " \t\r\n"
+
+// unwrap finds the object in arguments that do not start with one.
+func (d *Decoder) unwrap() {
+	text := strings.Trim(d.text, jsonSpace)
+	if inner, ok := unfence(text); ok && !d.opts.Exact {
+		d.repair("removed the code fence around the arguments")
+		text = inner
+	}
+	if strings.HasPrefix(text, `"`) && !d.opts.Exact {
+		d.text = text
+		inner := strings.Trim(d.readString(), jsonSpace)
+		if !d.stopped && d.pos == len(text) && strings.HasPrefix(inner, "{") {
+			d.repair("decoded arguments that were encoded twice")
+			text = inner
+		}
+	}
+	if text == "" || text == "null" {
+		text = "{}"
+	}
+	if !d.stopped {
+		d.source = source{text: text}
+	}
+}
+
+func unfence(text string) (string, bool) {
+	inner, opened := strings.CutPrefix(text, "```")
+	inner, closed := strings.CutSuffix(inner, "```")
+	inner = strings.Trim(strings.TrimLeft(inner, "abcdefghijklmnopqrstuvwxyzJSON"), jsonSpace)
+	return inner, opened && closed && strings.IndexAny(inner, `{"`) == 0
+}
+
+func (d *Decoder) expectEnd() {
+	if d.peek(); d.pos < len(d.text) {
+		d.fail(fmt.Sprintf("more text follows the JSON object at byte %d; send exactly one object for each call", d.pos))
+	}
+}
+
+// syntax stops at text that is not JSON. It quotes nothing, since the text
+// might be a secret.
+func (d *Decoder) syntax(expected string) {
+	if d.pos >= len(d.text) {
+		d.fail("the JSON is cut off before its end; send the whole call again")
+		return
+	}
+	d.fail(fmt.Sprintf("invalid JSON at byte %d: expected %s", d.pos, expected))
+}
+
+// open consumes the bracket that starts a container and pushes its frame. A
+// container inside a string is a repair. It returns nil after a fault.
+func (d *Decoder) open(bracket byte, kind frameKind, want string) *frame {
+	inString := false
+	if d.peek() != bracket {
+		if inString = d.enterQuoted(bracket); !inString {
+			d.mismatch(want, false)
+			return nil
+		}
+	}
+	if len(d.frames) >= d.opts.MaxDepth {
+		d.tooDeep()
+		return nil
+	}
+	d.pos++
+	d.frames = append(d.frames, frame{kind: kind, at: -1, inString: inString})
+	return &d.frames[len(d.frames)-1]
+}
+
+func (d *Decoder) enterQuoted(bracket byte) bool {
+	if d.opts.Exact || d.peek() != '"' {
+		return false
+	}
+	start := d.pos
+	inner := strings.Trim(d.readString(), jsonSpace)
+	if d.stopped {
+		return false
+	}
+	if inner == "" || inner[0] != bracket || !json.Valid([]byte(inner)) {
+		d.pos = start
+		return false
+	}
+	d.repair("decoded JSON that came inside a string")
+	d.hide(start)
+	d.enter(inner)
+	return true
+}
+
+func (d *Decoder) close() {
+	last := len(d.frames) - 1
+	if d.frames[last].inString {
+		d.leave()
+	}
+	d.frames = d.frames[:last]
+}
+
+func (d *Decoder) tooDeep() {
+	d.fail(fmt.Sprintf("the JSON is nested more than %d levels deep; send a flatter value", d.opts.MaxDepth))
+}
+
+// more consumes what stands before a container's next member, or its end.
+func (d *Decoder) more(started bool, end byte) bool {
+	switch c := d.peek(); {
+	case c == ',' && started:
+		d.pos++
+		return true
+	case c == end:
+		d.pos++
+		return false
+	case !started && d.pos < len(d.text):
+		return true
+	}
+	d.syntax(`"," or "` + string(end) + `"`)
+	return false
+}
+
+// readKey reads a member's name and its colon.
+func (d *Decoder) readKey() string {
+	if d.peek() != '"' {
+		d.syntax("a key in double quotes")
+		return ""
+	}
+	key := d.readString()
+	d.colon()
+	return key
+}
+
+func (d *Decoder) colon() {
+	if d.peek() != ':' {
+		d.syntax(`":"`)
+		return
+	}
+	d.pos++
+}

@@ -1,0 +1,94 @@
+package wire
+
+import (
+	"encoding"
+	"encoding/base64"
+	"encoding/json"
+	"net/url"
+	"time"
+
+	"github.com/toolgen/toolgen/runtime/internal/formats"
+)
+
+// parsed decodes a string and converts it.
+func parsed[T any](d *Decoder, v *T, want string, parse func(string) (T, bool)) {
+	s, ok := d.stringValue(want)
+	if !ok {
+		return
+	}
+	if *v, ok = parse(s); !ok {
+		d.fault("must be " + want + d.got(quote(s)))
+	}
+}
+
+// Time decodes an RFC 3339 date and time, which has a zone.
+func Time(d *Decoder, v *time.Time) { parsed(d, v, formats.WantDateTime, formats.DateTime) }
+
+// Date decodes a date, as midnight in UTC.
+func Date(d *Decoder, v *time.Time) { parsed(d, v, formats.WantDate, formats.Date) }
+
+// DurationPattern is the text that [Duration] takes.
+const DurationPattern = `^-?([0-9]+(\.[0-9]+)?(ns|us|ms|s|m|h))+$`
+
+var durationPattern = &Pattern{Text: DurationPattern}
+
+// Duration decodes a number with its unit.
+func Duration(d *Decoder, v *time.Duration) {
+	parsed(d, v, `a duration with a unit (ms, s, m or h), such as "90s" or "1h30m"`, func(s string) (time.Duration, bool) {
+		duration, err := time.ParseDuration(s)
+		return duration, err == nil && durationPattern.matches(s)
+	})
+}
+
+// Bytes decodes base64.
+func Bytes[T ~[]byte](d *Decoder, v *T) {
+	parsed(d, v, `a string in standard base64 with padding, such as "aGk="`, func(s string) (T, bool) {
+		b, err := base64.StdEncoding.DecodeString(s)
+		return b, err == nil
+	})
+}
+
+// URL decodes an absolute URI.
+func URL(d *Decoder, v *url.URL) {
+	parsed(d, v, formats.WantURI, func(s string) (url.URL, bool) {
+		u, err := url.Parse(s)
+		if err != nil {
+			return url.URL{}, false
+		}
+		return *u, formats.IsURI(s)
+	})
+}
+
+// Text decodes a string and, if it has no faults, hands it to v.
+func Text(d *Decoder, v encoding.TextUnmarshaler, decode func(*Decoder, *string)) {
+	var form string
+	faults := d.faultCount()
+	if decode(d, &form); d.faultCount() == faults && !d.stopped {
+		d.unmarshaled(v.UnmarshalText([]byte(form)))
+	}
+}
+
+// Custom decodes a type's stated form and, if it has no faults, hands it to v
+// as encoding/json writes it. So v never sees text that needed repair.
+func Custom[F any](d *Decoder, v json.Unmarshaler, decode func(*Decoder, *F)) {
+	var form F
+	faults := d.faultCount()
+	if decode(d, &form); d.faultCount() != faults || d.stopped {
+		return
+	}
+	text, err := json.Marshal(&form)
+	if err != nil {
+		panic(err) // the program's fault, not the call's: the runtime reports it as such
+	}
+	d.unmarshaled(v.UnmarshalJSON(text))
+}
+
+func (d *Decoder) unmarshaled(err error) {
+	switch {
+	case err == nil:
+	case d.inSecret():
+		d.fault("is not valid")
+	default:
+		d.fault("is not valid: " + d.explain(err))
+	}
+}

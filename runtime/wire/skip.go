@@ -1,0 +1,112 @@
+package wire
+
+import "strings"
+
+// Shorter values are cheaper to scan again than to remember.
+const minRememberedBytes = 64
+
+// skip passes over one value and checks its syntax.
+func (d *Decoder) skip() { d.skipAt(len(d.frames), false) }
+
+func (d *Decoder) skipAt(depth int, remember bool) {
+	switch c := d.peek(); c {
+	case '"':
+		d.readString()
+	case '{', '[':
+		d.skipContainer(c, depth, remember)
+	case 't':
+		d.literal("true")
+	case 'f':
+		d.literal("false")
+	case 'n':
+		d.literal("null")
+	default:
+		d.readNumber()
+	}
+}
+
+func (d *Decoder) skipContainer(bracket byte, depth int, remember bool) {
+	start := d.pos
+	if end, ok := d.ends[start]; ok {
+		d.pos = end
+		return
+	}
+	if depth >= d.opts.MaxDepth {
+		d.tooDeep()
+		return
+	}
+	d.pos++
+	end := byte(']')
+	if bracket == '{' {
+		end = '}'
+	}
+	for started := false; d.more(started, end); started = true {
+		if bracket == '{' {
+			d.readKey()
+		}
+		d.skipAt(depth+1, remember)
+	}
+	if remember && d.pos-start >= minRememberedBytes {
+		if d.ends == nil {
+			d.ends = map[int]int{}
+		}
+		d.ends[start] = d.pos
+	}
+}
+
+func (d *Decoder) literal(word string) {
+	rest := d.text[d.pos:]
+	switch {
+	case strings.HasPrefix(rest, word):
+		d.pos += len(word)
+		return
+	case strings.HasPrefix(word, rest):
+		d.pos = len(d.text)
+	}
+	d.syntax("a value")
+}
+
+func (d *Decoder) readNumber() string {
+	start := d.pos
+	length, ok := numberLength(d.text[start:])
+	d.pos += length
+	if !ok {
+		d.syntax("a value")
+		return ""
+	}
+	return d.text[start:d.pos]
+}
+
+// numberLength measures the JSON number that starts s, or how far s looks like one.
+func numberLength(s string) (int, bool) {
+	i := 0
+	if i < len(s) && s[i] == '-' {
+		i++
+	}
+	digits := func() bool {
+		start := i
+		for i < len(s) && s[i]-'0' <= 9 {
+			i++
+		}
+		return i > start
+	}
+	if i < len(s) && s[i] == '0' {
+		i++
+	} else if !digits() {
+		return i, false
+	}
+	if i < len(s) && s[i] == '.' {
+		if i++; !digits() {
+			return i, false
+		}
+	}
+	if i < len(s) && s[i]|0x20 == 'e' {
+		if i++; i < len(s) && (s[i] == '+' || s[i] == '-') {
+			i++
+		}
+		if !digits() {
+			return i, false
+		}
+	}
+	return i, true
+}

@@ -1,0 +1,112 @@
+// Package wire is what generated code calls. It is exported for that reason
+// alone: programs use package runtime.
+//
+// A generated decoder reads one JSON value with the functions that take a
+// [*Decoder], and a generated validator checks it with those that take a
+// [Checker]. Neither returns an error. Faults collect in the Decoder, so that
+// one reply can list them all.
+package wire
+
+import (
+	"cmp"
+	"context"
+	"sync"
+)
+
+// RuntimeSupportsGeneratedCodeV1 is named by generated code, so that a runtime
+// older than the generator fails to compile.
+const RuntimeSupportsGeneratedCodeV1 = true
+
+const (
+	defaultMaxDepth  = 100
+	defaultMaxIssues = 20
+)
+
+// Options control one decoding. The zero value repairs and has the default limits.
+type Options struct {
+	// Exact turns repairs off.
+	Exact bool
+	// Redact asks for [Report.Redacted].
+	Redact    bool
+	MaxDepth  int
+	MaxIssues int
+	// Explain words the error of a Validate or Unmarshal method for the
+	// model. The default is the error's text.
+	Explain func(error) string
+}
+
+// Issue is a fault or a repair, and its place.
+type Issue struct {
+	Path, Message string
+}
+
+// Report is what a decoding has to say. The value is usable if Issues is empty.
+type Report struct {
+	Issues  []Issue
+	Repairs []Issue
+	// Incomplete says that decoding stopped at Options.MaxIssues.
+	Incomplete bool
+	// ValueFaults is how many of Issues came from a validator.
+	ValueFaults int
+	// Redacted is the text without its secrets, nor any value that might be one.
+	Redacted string
+}
+
+// Binding joins a tool of the manifest to its code.
+type Binding struct {
+	// Name is the tool's name, followed by @ and its version if it has several.
+	Name string
+	// Parse returns a pointer to the arguments. A nil report means no faults.
+	Parse func(text string, opts Options) (any, *Report)
+	// Call runs the handler on what Parse returned.
+	Call func(ctx context.Context, args any) (any, error)
+}
+
+// Bind makes the binding of one tool.
+func Bind[A, R any](name string, decode func(*Decoder, *A), handler func(context.Context, A) (R, error)) Binding {
+	return Binding{
+		Name: name,
+		Parse: func(text string, opts Options) (any, *Report) {
+			args := new(A)
+			return args, Decode(text, opts, args, decode)
+		},
+		Call: func(ctx context.Context, args any) (any, error) {
+			return handler(ctx, *args.(*A))
+		},
+	}
+}
+
+var decoders = sync.Pool{New: func() any { return new(Decoder) }}
+
+// Decode reads the JSON object in text into v, whose strings may share text's
+// memory. It returns nil if it has nothing to report.
+func Decode[T any](text string, opts Options, v *T, decode func(*Decoder, *T)) *Report {
+	d := decoders.Get().(*Decoder)
+	d.opts = opts
+	d.opts.MaxDepth = cmp.Or(opts.MaxDepth, defaultMaxDepth)
+	d.opts.MaxIssues = cmp.Or(opts.MaxIssues, defaultMaxIssues)
+	d.text = text
+	if len(text) == 0 || text[0] != '{' {
+		d.unwrap()
+	}
+	decode(d, v)
+	d.expectEnd()
+	report := d.report()
+	d.reset()
+	decoders.Put(d)
+	return report
+}
+
+// New returns *p, which it allocates first if it is nil.
+func New[P ~*T, T any](p *P) *T {
+	if *p == nil {
+		*p = new(T)
+	}
+	return *p
+}
+
+// NoArgs decodes the arguments of a tool that takes none.
+func NoArgs(d *Decoder, _ *struct{}) {
+	d.Object(nil)
+	d.Next()
+}
