@@ -1,5 +1,7 @@
 package runtime
 
+import "context"
+
 // Decision is an approver's answer.
 type Decision int
 
@@ -12,3 +14,29 @@ const (
 	// result has CodeApprovalPending; make it again once they have decided.
 	Defer
 )
+
+// Approver is the [Option] that decides whether a call to an approve tool may
+// run. Without one, such calls are denied. The tool's timeout does not apply
+// to it. To tell the model why not, return an [*Error].
+type Approver func(context.Context, Request) (Decision, error)
+
+func (a Approver) apply(c *config) { c.approver = a }
+
+func (c *config) approve(ctx context.Context, req Request) (err error) {
+	if c.approver == nil {
+		return &Error{Code: CodeDenied, Message: "This tool needs approval, and nobody is set up to give it. It did not run."}
+	}
+	defer catch(&err)
+	decision, err := c.approver(ctx, req)
+	switch {
+	case ctx.Err() != nil:
+		return notStarted(ctx)
+	case err != nil:
+		return err
+	case decision == Allow:
+		return nil
+	case decision == Defer:
+		return &Error{Code: CodeApprovalPending, Message: "The call waits for a person's approval and has not run."}
+	}
+	return &Error{Code: CodeDenied, Message: "The call was not approved and did not run. Do not repeat it."}
+}

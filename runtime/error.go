@@ -1,7 +1,10 @@
 package runtime
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"time"
 )
 
@@ -52,7 +55,7 @@ type Error struct {
 
 // Error returns the code, the message, the issues and the cause.
 func (e *Error) Error() string {
-	text := string(e.Code)
+	text := string(e.code())
 	if e.Message != "" {
 		text += ": " + e.Message
 	}
@@ -77,6 +80,23 @@ func (e *Error) Unwrap() error {
 	return e.Cause
 }
 
+func (e *Error) code() Code { return cmp.Or(e.Code, CodeInternal) }
+
+// panicError keeps a panic's stack for the log, and out of the error's text.
+type panicError struct {
+	value any
+	stack []byte
+}
+
+func (p *panicError) Error() string { return fmt.Sprint("panic: ", p.value) }
+
+// catch, when deferred, turns a panic in the user's code into an error.
+func catch(err *error) {
+	if value := recover(); value != nil {
+		*err = &panicError{value, debug.Stack()}
+	}
+}
+
 const internalMessage = "The tool failed because of a fault of its own, not of the arguments."
 
 func internalError(cause error) *Error {
@@ -89,4 +109,12 @@ func asError(err error) *Error {
 		return e
 	}
 	return internalError(err)
+}
+
+// explain words an error from a Validate or Unmarshal method for the model.
+func explain(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok && e != nil {
+		return e.Message
+	}
+	return err.Error()
 }

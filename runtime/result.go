@@ -1,7 +1,5 @@
 package runtime
 
-import "encoding/json"
-
 // Call is a model's request to run a tool.
 type Call struct {
 	// ID is the provider's id for the call. It is only handed back.
@@ -15,13 +13,14 @@ type Call struct {
 // Part or a []Part to send anything but plain text or JSON.
 type Part struct {
 	// MediaType is the type of Data, such as image/png.
-	MediaType string
+	MediaType string `json:"media_type,omitempty"`
 	// Name is an optional file name.
-	Name string
+	Name string `json:"name,omitempty"`
 	// Data is the content of an image or file. It is empty in a text part.
-	Data []byte
-	// Text is the content of a text part.
-	Text string
+	Data []byte `json:"data,omitempty"`
+	// Text is the content of a text part. In a result's other parts it is a
+	// short label, for a provider that cannot take the data.
+	Text string `json:"text,omitempty"`
 }
 
 // Result is the answer to one call.
@@ -29,7 +28,7 @@ type Result struct {
 	// Call is the call as it came.
 	Call Call
 	// Value is what the handler returned, whole. In a replayed or cached
-	// result it is a string, a json.RawMessage or a []Part.
+	// result it is what was sent: a string, a json.RawMessage or a []Part.
 	Value any
 	// Parts is set if the handler returned parts. Send them in place of Text
 	// where the provider can take them.
@@ -45,22 +44,36 @@ type Result struct {
 	Replayed bool
 	// Fallback says that the tool failed and this result stands in for it.
 	Fallback bool
+
+	// text is what Text returns, once the runtime has worked it out.
+	text    string
+	hasText bool
 }
 
-// Text returns what to send to the model.
+// Text returns what to send to the model: a string as it is, any other value
+// as JSON, and a failure as a JSON object with error, message and issues.
 func (r Result) Text() string {
-	if r.Err != nil {
-		e := asError(r.Err)
-		b, _ := json.Marshal(struct {
-			Error   Code    `json:"error"`
-			Message string  `json:"message"`
-			Issues  []Issue `json:"issues,omitempty"`
-		}{e.Code, e.Message, e.Issues})
-		return string(b)
+	if r.hasText {
+		return r.text
 	}
-	if s, ok := r.Value.(string); ok {
-		return s
+	if r.Err == nil {
+		value := r.Value
+		if r.Parts != nil {
+			value = r.Parts
+		}
+		out, err := render(value, defaultLimits)
+		if err == nil {
+			return out.Text
+		}
+		r.Err = err
 	}
-	b, _ := json.Marshal(r.Value)
-	return string(b)
+	return errorText(asError(r.Err), defaultLimits.ErrorBytes)
+}
+
+// Code returns the code of the failure, or "" if the call succeeded.
+func (r Result) Code() Code {
+	if r.Err == nil {
+		return ""
+	}
+	return asError(r.Err).code()
 }

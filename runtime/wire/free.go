@@ -108,3 +108,12 @@ func (d *Decoder) objectValue() map[string]any {
 		members[key] = d.value()
 	}
 }
+
+// RawObject decodes any plain object, as text.
+func RawObject(d *Decoder, v *json.RawMessage) {
+	if d.peek() != '{' {
+		d.mismatch("an object", false)
+		return
+	}
+	Raw(d, v)
+}

@@ -56,9 +56,9 @@ type Report struct {
 type Binding struct {
 	// Name is the tool's name, followed by @ and its version if it has several.
 	Name string
-	// Parse returns a pointer to the arguments. A nil report means no faults.
-	Parse func(text string, opts Options) (any, *Report)
-	// Call runs the handler on what Parse returned.
+	// Decode returns a pointer to the arguments.
+	Decode func(*Decoder) any
+	// Call runs the handler on what Decode returned.
 	Call func(ctx context.Context, args any) (any, error)
 }
 
@@ -66,9 +66,10 @@ type Binding struct {
 func Bind[A, R any](name string, decode func(*Decoder, *A), handler func(context.Context, A) (R, error)) Binding {
 	return Binding{
 		Name: name,
-		Parse: func(text string, opts Options) (any, *Report) {
+		Decode: func(d *Decoder) any {
 			args := new(A)
-			return args, Decode(text, opts, args, decode)
+			decode(d, args)
+			return args
 		},
 		Call: func(ctx context.Context, args any) (any, error) {
 			return handler(ctx, *args.(*A))
@@ -78,9 +79,9 @@ func Bind[A, R any](name string, decode func(*Decoder, *A), handler func(context
 
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 
-// Decode reads the JSON object in text into v, whose strings may share text's
-// memory. It returns nil if it has nothing to report.
-func Decode[T any](text string, opts Options, v *T, decode func(*Decoder, *T)) *Report {
+// Decode runs decode on the JSON object in text. The value's strings may share
+// text's memory. The report is nil if there is nothing to report.
+func Decode(text string, opts Options, decode func(*Decoder) any) (any, *Report) {
 	d := decoders.Get().(*Decoder)
 	d.opts = opts
 	d.opts.MaxDepth = cmp.Or(opts.MaxDepth, defaultMaxDepth)
@@ -89,12 +90,12 @@ func Decode[T any](text string, opts Options, v *T, decode func(*Decoder, *T)) *
 	if len(text) == 0 || text[0] != '{' {
 		d.unwrap()
 	}
-	decode(d, v)
+	v := decode(d)
 	d.expectEnd()
 	report := d.report()
 	d.reset()
 	decoders.Put(d)
-	return report
+	return v, report
 }
 
 // New returns *p, which it allocates first if it is nil.

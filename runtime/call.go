@@ -1,0 +1,123 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"sync"
+)
+
+// Call runs one call. It never panics, and the result is always fit to send to
+// the model. The stages are: find the tool, decode and validate, approval,
+// fallback, timeout, middleware, once, the handler, and the size limit.
+func (s *Toolset) Call(ctx context.Context, call Call) Result {
+	a := attempt{set: s, call: call}
+	a.start(ctx)
+	return a.finish()
+}
+
+// CallAll runs calls concurrently, up to [Limits.Concurrency] at once, and
+// returns one result for each, in order. A serial tool starts when every
+// earlier call has its result, and later calls wait for its own.
+func (s *Toolset) CallAll(ctx context.Context, calls []Call) []Result {
+	results := make([]Result, len(calls))
+	slots := make(chan struct{}, s.config().limits.Concurrency)
+	var running sync.WaitGroup
+	for i, call := range calls {
+		if s.resolve(call.Name).mayBeSerial() {
+			running.Wait()
+		}
+		slots <- struct{}{}
+		a := &attempt{set: s, call: call}
+		a.start(ctx)
+		running.Go(func() {
+			defer func() { <-slots }()
+			results[i] = a.finish()
+		})
+		if a.tool != nil && a.tool.spec.Serial {
+			running.Wait()
+		}
+	}
+	running.Wait()
+	return results
+}
+
+func (r route) mayBeSerial() bool {
+	isSerial := func(t *tool) bool { return t.spec.Serial }
+	return r.tool != nil && isSerial(r.tool) || r.group != nil && slices.ContainsFunc(r.group.members, isSerial)
+}
+
+// attempt is one call on its way through the stages.
+type attempt struct {
+	set   *Toolset
+	call  Call
+	ctx   context.Context
+	route route
+	watch watch
+	parsed
+}
+
+func (a *attempt) start(ctx context.Context) {
+	a.route = a.set.resolve(a.call.Name)
+	a.ctx = a.watch.begin(ctx, a.route.config, a.call)
+	a.parsed = a.route.parse(a.set, a.call, a.watch.active())
+}
+
+func (a *attempt) finish() Result {
+	c := a.route.config
+	result := Result{Err: a.err}
+	if a.err == nil {
+		c = a.tool.config
+		result = a.tool.dispatch(a.ctx, Request{Call: a.call, Spec: a.tool.spec, Args: a.args})
+	}
+	result.Call = a.call
+	if a.route.prefixed && (a.route.tool != nil || a.route.group != nil) {
+		result.Repairs = []Issue{{Message: "removed " + strconv.Quote(namePrefix) + " from the tool's name"}}
+	}
+	if a.report != nil {
+		result.Repairs = append(result.Repairs, issues(a.report.Repairs)...)
+	}
+	if result.Err != nil {
+		c.wordFailure(&result)
+	}
+	a.watch.end(a.ctx, c, a, &result)
+	return result
+}
+
+func (t *tool) dispatch(ctx context.Context, req Request) Result {
+	if t.spec.Approve && ctx.Err() == nil {
+		if err := t.config.approve(ctx, req); err != nil {
+			return Result{Err: err}
+		}
+	}
+	result := t.run(ctx, req, t.handle)
+	if result.Err != nil && len(t.config.fallbacks) > 0 {
+		return t.fallBack(ctx, req, result)
+	}
+	return result
+}
+
+func (t *tool) handle(ctx context.Context, req Request) (any, error) {
+	value, err := t.binding.Call(ctx, req.Args)
+	if err == nil && len(t.config.fallbacks) > 0 {
+		t.remember(ctx, req, value)
+	}
+	return value, err
+}
+
+// wordFailure makes Err wrap an *Error, and fixes the text that the model reads.
+func (c *config) wordFailure(result *Result) {
+	e, ok := errors.AsType[*Error](result.Err)
+	if !ok || e == nil {
+		e = internalError(result.Err)
+		if ok {
+			e.Cause = errors.New("a nil *runtime.Error was returned as an error")
+		}
+		if c.exposeErrors {
+			e.Message = safeText(e.Cause)
+		}
+		result.Err = e
+	}
+	result.text, result.hasText = errorText(e, c.limits.ErrorBytes), true
+}

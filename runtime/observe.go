@@ -1,0 +1,164 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/toolgen/toolgen/runtime/internal/clip"
+)
+
+// Observer is the [Option] that watches every call, refused ones included. The
+// call runs in the context that it returns, and the function that it returns
+// is told how the call ended.
+type Observer func(context.Context, Call) (context.Context, func(Record))
+
+func (o Observer) apply(c *config) { c.observers = append(c.observers, o) }
+
+// Record is what an [Observer] learns about a call.
+type Record struct {
+	// Spec is the zero Spec if the call named no tool of the set.
+	Spec   Spec
+	Result Result
+	// Arguments is the call's text, cut to 4 KiB and without its secrets.
+	// Result.Call.Arguments still has them.
+	Arguments string
+	Latency   time.Duration
+	// ShapeFaults counts the issues that a strict provider would have
+	// prevented, and ValueFaults the broken constraints.
+	ShapeFaults, ValueFaults int
+}
+
+const (
+	maxLoggedArguments = 4 << 10
+	maxLoggedName      = 128
+	// bytesPerToken is the usual rule of thumb; no tokenizer is consulted.
+	bytesPerToken = 4
+)
+
+// watch is the logging and observing of one call.
+type watch struct {
+	started time.Time
+	ends    []func(Record)
+}
+
+func (w *watch) active() bool { return !w.started.IsZero() }
+
+func (w *watch) begin(ctx context.Context, c *config, call Call) context.Context {
+	if c.logger == nil && len(c.observers) == 0 {
+		return ctx
+	}
+	w.started = time.Now()
+	for _, observe := range c.observers {
+		c.guard(ctx, call.Name, func() {
+			observed, end := observe(ctx, call)
+			if observed != nil {
+				ctx = observed
+			}
+			if end != nil {
+				w.ends = append(w.ends, end)
+			}
+		})
+	}
+	return ctx
+}
+
+func (w *watch) end(ctx context.Context, c *config, a *attempt, result *Result) {
+	if (!w.active() || c.logger == nil) && result.Err != nil {
+		c.logInternal(ctx, "tool failed", a.call.Name, result.Err)
+	}
+	if !w.active() {
+		return
+	}
+	record := a.record(*result)
+	if c.logger != nil {
+		logCall(ctx, c.logger, record)
+	}
+	for _, end := range slices.Backward(w.ends) {
+		c.guard(ctx, a.call.Name, func() { end(record) })
+	}
+}
+
+// guard keeps an observer's panic from costing the call its result.
+func (c *config) guard(ctx context.Context, tool string, f func()) {
+	var err error
+	func() {
+		defer catch(&err)
+		f()
+	}()
+	if err != nil {
+		c.logFault(ctx, "observer failed", tool, err)
+	}
+}
+
+func (a *attempt) record(result Result) Record {
+	// Without a tool, nobody knows which arguments are secret.
+	r := Record{Result: result, Latency: time.Since(a.watch.started), Arguments: "[redacted]"}
+	if a.tool != nil {
+		r.Spec = a.tool.spec
+		switch {
+		case !a.tool.secrets && (a.route.group == nil || !a.route.group.secrets):
+			r.Arguments = a.call.Arguments
+		case a.report != nil:
+			r.Arguments = a.report.Redacted
+		}
+	}
+	r.Arguments = validText(clip.Ellipsis(r.Arguments, maxLoggedArguments))
+	if a.report != nil {
+		r.ShapeFaults, r.ValueFaults = len(a.report.Issues)-a.report.ValueFaults, a.report.ValueFaults
+	}
+	return r
+}
+
+func logCall(ctx context.Context, logger *slog.Logger, r Record) {
+	result := r.Result
+	size := len(result.Text())
+	attrs := []slog.Attr{
+		slog.String("tool", cmp.Or(r.Spec.Name, clip.Ellipsis(result.Call.Name, maxLoggedName))),
+		slog.String("version", r.Spec.Version),
+		slog.String("call_id", clip.Ellipsis(result.Call.ID, maxLoggedName)),
+		slog.String("arguments", r.Arguments),
+		slog.Duration("latency", r.Latency),
+		slog.String("outcome", string(cmp.Or(result.Code(), "ok"))),
+		slog.Int("result_bytes", size),
+		slog.Int("result_tokens", (size+bytesPerToken-1)/bytesPerToken),
+	}
+	if len(result.Repairs) > 0 {
+		attrs = append(attrs, slog.Any("repairs", result.Repairs))
+	}
+	flags := []slog.Attr{slog.Bool("truncated", result.Truncated), slog.Bool("replayed", result.Replayed), slog.Bool("fallback", result.Fallback)}
+	attrs = append(attrs, slices.DeleteFunc(flags, func(flag slog.Attr) bool { return !flag.Value.Bool() })...)
+	level := slog.LevelInfo
+	if result.Err != nil {
+		level, attrs = slog.LevelWarn, append(attrs, errorAttrs(result.Err)...)
+		if result.Code() == CodeInternal {
+			level = slog.LevelError
+		}
+	}
+	logger.LogAttrs(ctx, level, "tool call", attrs...)
+}
+
+func errorAttrs(err error) []slog.Attr {
+	attrs := []slog.Attr{slog.String("error", safeText(err))}
+	if p, ok := errors.AsType[*panicError](err); ok {
+		attrs = append(attrs, slog.String("stack", string(p.stack)))
+	}
+	return attrs
+}
+
+func (c *config) log() *slog.Logger { return cmp.Or(c.logger, slog.Default()) }
+
+// logInternal logs an error whose text the model does not get.
+func (c *config) logInternal(ctx context.Context, message, tool string, err error) {
+	if asError(err).code() == CodeInternal {
+		c.logFault(ctx, message, tool, err)
+	}
+}
+
+func (c *config) logFault(ctx context.Context, message, tool string, err error) {
+	attrs := append([]slog.Attr{slog.String("tool", clip.Ellipsis(tool, maxLoggedName))}, errorAttrs(err)...)
+	c.log().LogAttrs(ctx, slog.LevelError, message, attrs...)
+}

@@ -1,0 +1,106 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"slices"
+	"time"
+)
+
+// Option changes how a set runs its calls; see [Toolset.With]. Besides the
+// functions that return one, [Limits], [Approver], [Middleware], [Observer]
+// and [Once] are options. Their order does not change the order of the stages.
+type Option interface{ apply(*config) }
+
+type config struct {
+	limits       Limits
+	exact        bool
+	exposeErrors bool
+	logger       *slog.Logger
+	approver     Approver
+	middleware   []Middleware
+	observers    []Observer
+	fallbacks    []*fallback
+	once         Once
+}
+
+var defaultConfig = &config{limits: defaultLimits, once: defaultOnce}
+
+func (c *config) with(options []Option) *config {
+	changed := *c
+	changed.middleware, changed.observers = slices.Clip(c.middleware), slices.Clip(c.observers)
+	changed.fallbacks = slices.Clip(c.fallbacks)
+	for _, option := range options {
+		if option != nil {
+			option.apply(&changed)
+		}
+	}
+	return &changed
+}
+
+type optionFunc func(*config)
+
+func (f optionFunc) apply(c *config) { f(c) }
+
+// Exact turns repairs off.
+func Exact() Option { return optionFunc(func(c *config) { c.exact = true }) }
+
+// ExposeErrors lets the model read the text of internal errors and panics.
+func ExposeErrors() Option { return optionFunc(func(c *config) { c.exposeErrors = true }) }
+
+// Logger writes a record of every call to logger. Without it only internal
+// errors are logged, to [slog.Default].
+func Logger(logger *slog.Logger) Option { return optionFunc(func(c *config) { c.logger = logger }) }
+
+// Limits is the [Option] that changes limits. A field that is not positive
+// leaves its limit as it is.
+type Limits struct {
+	ArgumentBytes int           // of one call; 8 MiB
+	Depth         int           // of nesting in the arguments; 100, and at most 10,000
+	Issues        int           // in one error; 20
+	ErrorBytes    int           // of one error's text; 4 KiB
+	ResultBytes   int           // of one result's text; 64 KiB
+	MediaBytes    int           // of one result's images and files; 5 MiB
+	Timeout       time.Duration // for a tool that states none; 60 s
+	Concurrency   int           // of one CallAll; 8
+}
+
+var defaultLimits = Limits{
+	ArgumentBytes: 8 << 20, Depth: 100, Issues: 20, ErrorBytes: 4 << 10,
+	ResultBytes: 64 << 10, MediaBytes: 5 << 20, Timeout: time.Minute, Concurrency: 8,
+}
+
+// Decoders recurse, and a stack overflow cannot be recovered from.
+const deepestLimit = 10_000
+
+func (l Limits) apply(c *config) {
+	override(&c.limits.ArgumentBytes, l.ArgumentBytes)
+	override(&c.limits.Depth, min(l.Depth, deepestLimit))
+	override(&c.limits.Issues, l.Issues)
+	override(&c.limits.ErrorBytes, l.ErrorBytes)
+	override(&c.limits.ResultBytes, l.ResultBytes)
+	override(&c.limits.MediaBytes, l.MediaBytes)
+	override(&c.limits.Timeout, l.Timeout)
+	override(&c.limits.Concurrency, l.Concurrency)
+}
+
+func override[T int | time.Duration](limit *T, value T) { *limit = cmp.Or(max(value, 0), *limit) }
+
+// Request is a call whose arguments have been decoded and found valid.
+type Request struct {
+	Call Call
+	// Spec is the tool that will run. In a group, that is the action.
+	Spec Spec
+	// Args points to the handler's argument struct.
+	Args any
+}
+
+// Handler runs a request.
+type Handler func(context.Context, Request) (any, error)
+
+// Middleware is the [Option] that wraps handlers. It runs after approval,
+// under the tool's timeout. The first one given is the outermost.
+type Middleware func(ctx context.Context, req Request, next Handler) (any, error)
+
+func (m Middleware) apply(c *config) { c.middleware = append(c.middleware, m) }

@@ -1,0 +1,119 @@
+package runtime
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime/internal/clip"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// Parse decodes and validates a call without running it. It returns a pointer
+// to the handler's argument struct, or an [*Error].
+func (s *Toolset) Parse(call Call) (any, error) {
+	p := s.resolve(call.Name).parse(s, call, false)
+	if p.err != nil {
+		return nil, asError(p.err)
+	}
+	return p.args, nil
+}
+
+// route is where a call's name leads: to a tool, a group or nowhere.
+type route struct {
+	tool     *tool
+	group    *group
+	config   *config
+	prefixed bool
+}
+
+// Some models copy the namespace under which they were shown their tools.
+const namePrefix = "functions."
+
+func (s *Toolset) resolve(name string) route {
+	if t := s.byName[name]; t != nil {
+		return route{tool: t, config: t.config}
+	}
+	if g := s.groups[name]; g != nil {
+		return route{group: g, config: g.members[0].config}
+	}
+	if bare, ok := strings.CutPrefix(name, namePrefix); ok && !strings.HasPrefix(bare, namePrefix) {
+		if r := s.resolve(bare); !r.config.exact {
+			r.prefixed = true
+			return r
+		}
+	}
+	return route{config: s.config()}
+}
+
+// parsed is a call after decoding. Its tool is nil if none was identified.
+type parsed struct {
+	tool   *tool
+	args   any
+	report *wire.Report
+	err    error
+}
+
+// parse asks for a redacted copy of the arguments if they will be logged.
+func (r route) parse(s *Toolset, call Call, logged bool) parsed {
+	switch {
+	case r.tool != nil:
+		p := r.config.parse(call.Arguments, logged && r.tool.secrets, r.tool.binding.Decode)
+		p.tool = r.tool
+		return p
+	case r.group != nil:
+		return r.group.parse(r.config, call.Arguments, logged)
+	case s.broken != nil:
+		return parsed{err: s.broken}
+	}
+	return parsed{err: s.unknownTool(call.Name)}
+}
+
+func (c *config) parse(text string, redact bool, decode func(*wire.Decoder) any) (p parsed) {
+	if len(text) > c.limits.ArgumentBytes {
+		p.err = invalidArgs([]Issue{{Message: fmt.Sprintf("has %d bytes, and the limit is %d; send less", len(text), c.limits.ArgumentBytes)}}, false)
+		return p
+	}
+	defer catch(&p.err)
+	p.args, p.report = wire.Decode(text, wire.Options{
+		Exact: c.exact, Redact: redact, MaxDepth: c.limits.Depth, MaxIssues: c.limits.Issues, Explain: explain,
+	}, decode)
+	if p.report != nil && len(p.report.Issues) > 0 {
+		p.err = invalidArgs(issues(p.report.Issues), p.report.Incomplete)
+	}
+	return p
+}
+
+func issues(found []wire.Issue) []Issue {
+	var converted []Issue
+	for _, issue := range found {
+		converted = append(converted, Issue(issue))
+	}
+	return converted
+}
+
+func invalidArgs(issues []Issue, incomplete bool) *Error {
+	message := "The tool did not run. Correct the arguments and call it again."
+	if incomplete {
+		message += " There are more faults than are listed."
+	}
+	return &Error{Code: CodeInvalidArgs, Message: message, Issues: issues}
+}
+
+func (s *Toolset) unknownTool(name string) *Error {
+	const longestEcho, mostNear, mostListed = 80, 3, 30
+	names := s.offeredNames()
+	message := "There is no tool named " + strconv.Quote(clip.Ellipsis(name, longestEcho)) + "."
+	if near := wire.Nearest(name, names); len(near) > 0 {
+		message += " Did you mean " + strings.Join(near[:min(len(near), mostNear)], " or ") + "?"
+	}
+	switch {
+	case len(names) == 0:
+		message += " No tools are available."
+	case len(names) <= mostListed:
+		message += " The tools are: " + strings.Join(names, ", ") + "."
+	default:
+		message += fmt.Sprintf(" The tools are: %s and %d more.", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
+	}
+	return &Error{Code: CodeUnknownTool, Message: message}
+}

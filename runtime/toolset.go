@@ -1,0 +1,242 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// Toolset is an immutable set of tools and the options that they run with. It
+// is safe for concurrent use. The zero Toolset is empty.
+type Toolset struct {
+	// all holds every version of every tool.
+	all []tool
+	// active holds the highest version of each tool, in order, and byName indexes it.
+	active []*tool
+	byName map[string]*tool
+	groups map[string]*group
+	// own is what applies to no one tool, such as the answer to an unknown name.
+	own *config
+	// broken says why the generated files could not be used.
+	broken error
+}
+
+// tool carries its own options, so that Merge cannot drop an approver or middleware.
+type tool struct {
+	*definition
+	binding wire.Binding
+	config  *config
+}
+
+func newToolset(all []tool, own *config, broken error) *Toolset {
+	s := &Toolset{all: all, own: own, broken: broken, byName: make(map[string]*tool, len(all)), active: make([]*tool, 0, len(all))}
+	for i := range all {
+		t := &all[i]
+		switch other, ok := s.byName[t.spec.Name]; {
+		case !ok:
+			s.active = append(s.active, t)
+		case compareVersions(t.spec.Version, other.spec.Version) > 0:
+			s.active[slices.Index(s.active, other)] = t
+		default:
+			continue
+		}
+		s.byName[t.spec.Name] = t
+	}
+	s.groups = groupsOf(s.active)
+	return s
+}
+
+func (s *Toolset) config() *config {
+	if s.own == nil {
+		return defaultConfig
+	}
+	return s.own
+}
+
+// With returns a copy of the set with these options added.
+func (s *Toolset) With(options ...Option) *Toolset {
+	own := s.config().with(options)
+	changed := map[*config]*config{s.config(): own}
+	all := slices.Clone(s.all)
+	for i, t := range all {
+		if changed[t.config] == nil {
+			changed[t.config] = t.config.with(options)
+		}
+		all[i].config = changed[t.config]
+	}
+	return newToolset(all, own, s.broken)
+}
+
+// Specs returns the tools to offer a model, with their strict schemas. The
+// tools of a group appear as one.
+func (s *Toolset) Specs() []Spec {
+	specs, _ := s.specs(OpenAI) // every tool has this form
+	return specs
+}
+
+// SpecsFor is Specs in a provider's form. The error for a form that was not
+// generated names the line to add.
+func (s *Toolset) SpecsFor(target Target) ([]Spec, error) {
+	if s.broken != nil {
+		return nil, s.broken
+	}
+	return s.specs(target)
+}
+
+func (s *Toolset) specs(target Target) ([]Spec, error) {
+	specs := make([]Spec, 0, len(s.active))
+	for _, t := range s.active {
+		spec, err := t.specFor(target)
+		if g := s.groups[t.spec.Group]; g != nil {
+			if g.members[0] != t {
+				continue
+			}
+			spec, err = g.specFor(target)
+		}
+		if err != nil {
+			return nil, err
+		}
+		specs = append(specs, spec)
+	}
+	return specs, nil
+}
+
+func (s *Toolset) offeredNames() []string {
+	var names []string
+	for _, t := range s.active {
+		if g := s.groups[t.spec.Group]; g == nil {
+			names = append(names, t.spec.Name)
+		} else if g.members[0] == t {
+			names = append(names, t.spec.Group)
+		}
+	}
+	return names
+}
+
+var (
+	validName    = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+	validVersion = regexp.MustCompile(`^[0-9]{1,9}(\.[0-9]{1,9})*$`)
+)
+
+// New returns a set of one hand-written tool, offered to every provider with
+// the same schema. The runtime checks only that the arguments are one JSON
+// object within the limits: the handler must validate them.
+func New(spec Spec, handler func(ctx context.Context, args json.RawMessage) (any, error)) (*Toolset, error) {
+	if spec.Version == "" {
+		spec.Version = firstVersion
+	}
+	var root struct{ Type string }
+	switch {
+	case !validName.MatchString(spec.Name), spec.Group != "" && !validName.MatchString(spec.Group):
+		return nil, fmt.Errorf("toolgen: tool %q: a name or group must match %s", spec.Name, validName)
+	case spec.Group == spec.Name:
+		return nil, fmt.Errorf("toolgen: tool %q has the name of its group; rename one", spec.Name)
+	case !validVersion.MatchString(spec.Version):
+		return nil, fmt.Errorf("toolgen: tool %q: version %q is not dotted numbers, such as 2 or 1.3", spec.Name, spec.Version)
+	case json.Unmarshal(spec.Parameters, &root) != nil || root.Type != "object":
+		return nil, fmt.Errorf(`toolgen: tool %q: Parameters must be a JSON Schema with "type":"object"`, spec.Name)
+	case handler == nil:
+		return nil, fmt.Errorf("toolgen: tool %q has no handler", spec.Name)
+	}
+	spec.Parameters, spec.Tags = compact(spec.Parameters), slices.Clone(spec.Tags)
+	return newToolset([]tool{{
+		definition: &definition{spec: spec, handWritten: true},
+		binding:    wire.Bind(spec.Name, wire.RawObject, handler),
+		config:     defaultConfig,
+	}}, nil, nil), nil
+}
+
+// Merge joins sets. Each tool keeps the options of its set, and the first
+// set's apply to the whole. Two tools may share a name only if their versions
+// differ; the highest is then offered.
+func Merge(sets ...*Toolset) (*Toolset, error) {
+	if len(sets) == 0 {
+		return &Toolset{}, nil
+	}
+	var all []tool
+	var errs []error
+	versions := map[string][]string{}
+	for _, set := range sets {
+		errs = append(errs, set.broken)
+		for _, t := range set.all {
+			name, version := t.spec.Name, t.spec.Version
+			if slices.ContainsFunc(versions[name], func(v string) bool { return compareVersions(v, version) == 0 }) {
+				errs = append(errs, fmt.Errorf("toolgen: two sets have tool %q at version %s; rename one or filter it out", name, version))
+			}
+			all, versions[name] = append(all, t), append(versions[name], version)
+		}
+	}
+	for _, t := range all {
+		if versions[t.spec.Group] != nil {
+			errs = append(errs, fmt.Errorf("toolgen: %q is both a tool and the group of %q; rename one", t.spec.Group, t.spec.Name))
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return newToolset(all, sets[0].own, nil), nil
+}
+
+// Filter returns the tools that keep accepts. The others cannot be called. It
+// sees each tool of a group, and only the offered version of a tool.
+func (s *Toolset) Filter(keep func(Spec) bool) *Toolset {
+	kept := map[string]bool{}
+	for _, t := range s.active {
+		kept[t.spec.Name] = keep(t.spec)
+	}
+	return s.without(func(t tool) bool { return !kept[t.spec.Name] })
+}
+
+func (s *Toolset) without(drop func(tool) bool) *Toolset {
+	return newToolset(slices.DeleteFunc(slices.Clone(s.all), drop), s.own, s.broken)
+}
+
+// Named returns the tools that have one of these names, or are in a group that has.
+func (s *Toolset) Named(names ...string) *Toolset {
+	return s.Filter(func(spec Spec) bool {
+		return slices.Contains(names, spec.Name) || spec.Group != "" && slices.Contains(names, spec.Group)
+	})
+}
+
+// Tagged returns the tools that have at least one of these tags.
+func (s *Toolset) Tagged(tags ...string) *Toolset {
+	return s.Filter(func(spec Spec) bool {
+		return slices.ContainsFunc(spec.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
+	})
+}
+
+// Pin returns the set with only this version of the named tool.
+func (s *Toolset) Pin(name, version string) (*Toolset, error) {
+	var versions []string
+	for _, t := range s.all {
+		if t.spec.Name == name {
+			versions = append(versions, t.spec.Version)
+		}
+	}
+	if !slices.Contains(versions, version) {
+		return nil, fmt.Errorf("toolgen: the set has no tool %q at version %q; its versions of that tool are %q", name, version, versions)
+	}
+	return s.without(func(t tool) bool { return t.spec.Name == name && t.spec.Version != version }), nil
+}
+
+func compareVersions(a, b string) int {
+	for a != "" || b != "" {
+		var headA, headB string
+		headA, a, _ = strings.Cut(a, ".")
+		headB, b, _ = strings.Cut(b, ".")
+		// A missing part is 0.
+		x, _ := strconv.Atoi(headA)
+		y, _ := strconv.Atoi(headB)
+		if x != y {
+			return x - y
+		}
+	}
+	return 0
+}
