@@ -1,0 +1,264 @@
+package annotations
+
+import (
+	"go/token"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Directive is a [*Tool], [*Output], [*Enum], [*Union], [*Variant], [*Type] or [*Package].
+type Directive interface{ keys() map[string]setter }
+
+// Tool is //toolgen:tool.
+type Tool struct {
+	Name, Version, Doc, Group string
+	// OnceKey is the property that identifies a once-only call, if one does.
+	OnceKey      string
+	Tags, NoLint []string
+	Timeout      time.Duration
+
+	ReadOnly, Destructive, Serial, Once, Approve, Strict bool
+}
+
+// Output is //toolgen:output.
+type Output struct {
+	Name, Doc string
+	NoLint    []string
+	Strict    bool
+}
+
+// Enum is //toolgen:enum.
+type Enum struct {
+	// For names another package's type, as pkg.Name or import/path.Name.
+	For string
+	Off bool
+}
+
+// Union is //toolgen:union.
+type Union struct{ Discriminator string }
+
+// Variant is //toolgen:variant.
+type Variant struct{ Name string }
+
+// Type is //toolgen:type.
+type Type struct {
+	// For is as in [Enum].
+	For string
+	// As is string, integer, number, boolean, json, fields or the name of a type.
+	As    string
+	Rules Rules
+}
+
+// Package is //toolgen:package.
+type Package struct {
+	Targets, NoLint []string
+	// Func replaces the name Tools.
+	Func string
+}
+
+// setter stores a key's value, or returns what is wrong with it. A bare key has no value.
+type setter func(value string, bare bool) (problem string)
+
+var (
+	toolName    = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+	versionText = regexp.MustCompile(`^[0-9]{1,9}(\.[0-9]{1,9})*$`)
+	plainWord   = regexp.MustCompile(`^[\pL\pN_.-]+$`)
+	typeName    = regexp.MustCompile(`^\S+\.[\pL_][\pL\pN_]*$`)
+	anything    = regexp.MustCompile(`.`)
+)
+
+const toolNameFix = "use 1 to 64 ASCII letters, digits, _ or -"
+
+func (t *Tool) keys() map[string]setter {
+	return map[string]setter{
+		"name":     text(&t.Name, toolName, toolNameFix),
+		"group":    text(&t.Group, toolName, toolNameFix),
+		"version":  text(&t.Version, versionText, "use dotted numbers, such as 2 or 1.3"),
+		"doc":      text(&t.Doc, anything, "name a file"),
+		"tags":     list(&t.Tags, nil),
+		"nolint":   list(&t.NoLint, nil),
+		"readonly": flag(&t.ReadOnly), "destructive": flag(&t.Destructive), "serial": flag(&t.Serial),
+		"approve": flag(&t.Approve), "strict": flag(&t.Strict),
+		"once": func(value string, bare bool) string {
+			if flag(&t.Once)(value, bare) == "" {
+				return ""
+			}
+			t.Once = true
+			return text(&t.OnceKey, anything, "name the property that identifies a call, or write once alone")(value, bare)
+		},
+		"timeout": func(value string, _ bool) string {
+			var err error
+			if t.Timeout, err = time.ParseDuration(value); err != nil || t.Timeout <= 0 {
+				return "use a positive duration with a unit, such as 5s"
+			}
+			return ""
+		},
+	}
+}
+
+func (o *Output) keys() map[string]setter {
+	return map[string]setter{
+		"name": text(&o.Name, toolName, toolNameFix), "doc": text(&o.Doc, anything, "name a file"),
+		"nolint": list(&o.NoLint, nil), "strict": flag(&o.Strict),
+	}
+}
+
+const forFix = "name a type with its package, such as decimal.Decimal"
+
+func (e *Enum) keys() map[string]setter {
+	return map[string]setter{"off": flag(&e.Off), "for": text(&e.For, typeName, forFix)}
+}
+
+func (u *Union) keys() map[string]setter {
+	return map[string]setter{"discriminator": text(&u.Discriminator, plainWord, "name a property, such as kind")}
+}
+
+func (v *Variant) keys() map[string]setter {
+	return map[string]setter{"name": text(&v.Name, plainWord, "use letters, digits, _, . or -")}
+}
+
+const asFix = "write as=string, integer, number, boolean, json or fields, or as= the name of a type in this package"
+
+func (t *Type) keys() map[string]setter {
+	keys := t.Rules.keys()
+	keys["for"], keys["as"] = text(&t.For, typeName, forFix), text(&t.As, plainWord, asFix)
+	delete(keys, "default")
+	return keys
+}
+
+func (p *Package) keys() map[string]setter {
+	return map[string]setter{
+		"targets": list(&p.Targets, []string{"openai", "anthropic", "gemini", "mcp"}),
+		"nolint":  list(&p.NoLint, nil),
+		"func": func(value string, _ bool) string {
+			if p.Func = value; !token.IsIdentifier(value) || value == "_" || value == "init" || value == "main" {
+				return "use a name for a Go function"
+			}
+			return ""
+		},
+	}
+}
+
+func text(into *string, valid *regexp.Regexp, fix string) setter {
+	return func(value string, _ bool) string {
+		if *into = value; !valid.MatchString(value) {
+			return fix
+		}
+		return ""
+	}
+}
+
+func flag(into *bool) setter {
+	return func(value string, bare bool) string {
+		if *into = bare || value == "true"; !*into && value != "false" {
+			return "use true or false"
+		}
+		return ""
+	}
+}
+
+func list(into *[]string, allowed []string) setter {
+	return func(value string, _ bool) string {
+		for item := range strings.SplitSeq(value, ",") {
+			switch {
+			case item == "":
+				return "list names with commas and no spaces"
+			case allowed != nil && !slices.Contains(allowed, item):
+				return instead(item, allowed)
+			case !slices.Contains(*into, item):
+				*into = append(*into, item)
+			}
+		}
+		return ""
+	}
+}
+
+var directives = map[string]func() Directive{
+	"tool":    func() Directive { return &Tool{Strict: true} },
+	"output":  func() Directive { return &Output{Strict: true} },
+	"enum":    func() Directive { return &Enum{} },
+	"union":   func() Directive { return &Union{Discriminator: "type"} },
+	"variant": func() Directive { return &Variant{} },
+	"type":    func() Directive { return &Type{} },
+	"package": func() Directive { return &Package{} },
+}
+
+var (
+	directiveNames = slices.Sorted(maps.Keys(directives))
+	directiveStart = regexp.MustCompile(`^/[/*][/\s]?\s*(\w+)\s*:\s*(\w*)`)
+	argument       = regexp.MustCompile(`^([^\s=]+)(=("(?:[^"\\]|\\.)*"|\S*))?`)
+)
+
+// ParseDirective parses one comment, with its slashes. It returns nil and no
+// problems for an ordinary comment, and nil and a problem for a near miss.
+func ParseDirective(comment string) (Directive, []Problem) {
+	start := directiveStart.FindStringSubmatch(comment)
+	if start == nil {
+		return nil, nil
+	}
+	var found problems
+	prefix, name := start[1], start[2]
+	newDirective := directives[name]
+	switch exact := start[0] == "//toolgen:"+name; {
+	case !exact && directives[strings.ToLower(name)] != nil && slipFor(prefix, []string{"toolgen"}):
+		found.add(0, "this is not quite a directive; write //toolgen:%s, with no spaces", strings.ToLower(name))
+		return nil, found
+	case !exact:
+		return nil, nil
+	case newDirective == nil:
+		found.add(len("//toolgen:"), "unknown directive %q; %s", name, instead(name, directiveNames))
+		return nil, found
+	}
+	directive := newDirective()
+	parseArguments(comment, len(start[0]), directive.keys(), &found)
+	switch d := directive.(type) {
+	case *Type:
+		if d.As == "" && found == nil {
+			found.add(0, "the wire form is not stated; %s", asFix)
+		}
+	case *Tool:
+		if d.ReadOnly && d.Destructive {
+			found.add(0, "a tool cannot be both readonly and destructive; remove one")
+		}
+	}
+	return directive, found
+}
+
+func parseArguments(comment string, at int, keys map[string]setter, found *problems) {
+	seen := map[string]bool{}
+	for {
+		rest := strings.TrimLeft(comment[at:], " \t\r")
+		at = len(comment) - len(rest)
+		if rest == "" || strings.HasPrefix(rest, "//") {
+			return
+		}
+		match := argument.FindStringSubmatch(rest)
+		if match == nil {
+			found.add(at, "expected key=value; remove the spaces around =")
+			return
+		}
+		key, bare, value := match[1], match[2] == "", match[3]
+		var err error
+		if strings.HasPrefix(value, `"`) {
+			value, err = strconv.Unquote(value)
+		}
+		switch set := keys[key]; {
+		case set == nil:
+			found.add(at, "unknown key %q; %s", key, instead(key, slices.Sorted(maps.Keys(keys))))
+		case err != nil:
+			found.add(at, `the value of %s is not a Go string; close its quotes, and write a backslash as \\`, key)
+		case seen[key] && !repeatable[key]:
+			found.add(at, "%s is given twice; remove one", key)
+		default:
+			if fix := set(value, bare); fix != "" {
+				found.add(at, "bad value %q for %s; %s", value, key, fix)
+			}
+		}
+		seen[key] = true
+		at += len(match[0])
+	}
+}

@@ -1,0 +1,247 @@
+package annotations
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Tag is what a struct field's tag says.
+type Tag struct {
+	// Name is empty if the json tag gives none.
+	Name string
+	// Skip is json:"-" or jsonschema:"-".
+	Skip bool
+	// Omit is omitempty or omitzero, and Quoted is the string option.
+	Omit, Quoted               bool
+	Required, Optional, Secret bool
+	// Type is the JSON type that the tag claims for the field.
+	Type  string
+	Rules Rules
+	// Ignored lists tags and keys that look like constraints and have no effect.
+	Ignored []string
+}
+
+var (
+	tagPair = regexp.MustCompile(`^ *([^\x00- :"\x7f]+):("(?:[^"\\]|\\.)*")`)
+	// foreignTags are other libraries' constraints.
+	foreignTags = strings.Fields(`validate binding valid jsonschema_extras default minimum maximum exclusiveMinimum exclusiveMaximum
+		multipleOf minLength maxLength pattern format minItems maxItems uniqueItems enums`)
+)
+
+// ParseTag parses a field's whole tag, without the quotes around it.
+func ParseTag(text string) (Tag, []Problem) {
+	var tag Tag
+	var found problems
+	values, offsets := map[string]string{}, map[string]int{}
+	for at := 0; strings.TrimSpace(text[at:]) != ""; {
+		match := tagPair.FindStringSubmatchIndex(text[at:])
+		if match == nil {
+			found.add(at, `Go cannot parse this tag; write key:"value" pairs with one space between them`)
+			break
+		}
+		key, quoted := text[at+match[2]:at+match[3]], text[at+match[4]:at+match[5]]
+		value, err := strconv.Unquote(quoted)
+		switch _, repeated := values[key]; {
+		case strings.HasPrefix(key, ","):
+			found.add(at, "Go cannot parse this tag; put a space between its pairs, not a comma")
+		case err != nil:
+			found.add(at+match[2], `Go cannot parse the %s tag; keep it on one line, and write a backslash as \\`, key)
+		case !utf8.ValidString(value):
+			found.add(at+match[2], "the %s tag is not valid UTF-8; remove its byte escapes", key)
+		case repeated:
+			found.add(at+match[2], "the %s tag is given twice, and Go reads only the first; join them", key)
+		default:
+			values[key], offsets[key] = value, at+match[4]+1
+		}
+		switch {
+		case slices.Contains(foreignTags, key) && value != "-":
+			tag.Ignored = append(tag.Ignored, "the "+key+" tag")
+		case key != "jsonschema" && slipFor(key, []string{"jsonschema"}):
+			found.add(at+match[2], `unknown tag %q; did you mean "jsonschema"?`, key)
+		}
+		at += match[1]
+	}
+	tag.parseJSON(values["json"], offsets["json"], &found)
+	tag.parseSchema(values["jsonschema"], offsets["jsonschema"], &found)
+	tag.parseSingles(values, offsets, &found)
+	return tag, found
+}
+
+func (t *Tag) parseJSON(value string, offset int, found *problems) {
+	parts := strings.Split(value, ",")
+	t.Name, t.Skip = parts[0], value == "-"
+	t.Omit = slices.Contains(parts[1:], "omitempty") || slices.Contains(parts[1:], "omitzero")
+	t.Quoted = slices.Contains(parts[1:], "string")
+	if strings.ContainsFunc(t.Name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	}) {
+		found.add(offset, "encoding/json does not accept the name %q; use letters, digits and plain punctuation", t.Name)
+	}
+	options := []string{"omitempty", "omitzero", "string"}
+	for _, option := range parts[1:] {
+		if option != "" && !slices.Contains(options, option) && slipFor(strings.TrimSpace(option), options) {
+			found.add(offset, "unknown json option %q; %s", option, instead(option, options))
+		}
+	}
+}
+
+// parseSingles reads the dialects that have one tag for each keyword.
+func (t *Tag) parseSingles(values map[string]string, offsets map[string]int, found *problems) {
+	t.Rules.Description = strings.TrimSpace(cmp.Or(t.Rules.Description, values["jsonschema_description"], values["description"]))
+	if members := values["enum"]; members != "" {
+		if t.Rules.Enum != nil {
+			found.add(offsets["enum"], "the enum is given in two tags; keep one")
+		}
+		for member := range strings.SplitSeq(members, ",") {
+			t.Rules.Enum = append(t.Rules.Enum, strings.TrimSpace(member))
+		}
+	}
+	t.Required = t.Required || values["required"] == "true"
+	t.Optional = t.Optional || values["required"] == "false" || values["nullable"] == "true"
+}
+
+func (t *Tag) keys() map[string]setter {
+	keys := t.Rules.keys()
+	keys["required"], keys["secret"] = flag(&t.Required), flag(&t.Secret)
+	keys["optional"], keys["nullable"], keys["omitempty"] = flag(&t.Optional), flag(&t.Optional), flag(&t.Optional)
+	keys["type"] = text(&t.Type, plainWord, "name a JSON type")
+	for _, key := range []string{"readOnly", "writeOnly", "deprecated", "anchor"} {
+		keys[key] = func(string, bool) string {
+			t.Ignored = append(t.Ignored, key)
+			return ""
+		}
+	}
+	for _, key := range []string{"oneof_required", "anyof_required", "oneof_ref", "anyof_ref", "oneof_type", "anyof_type"} {
+		keys[key] = func(string, bool) string {
+			return "a strict schema cannot say this: use a //toolgen:union interface, or optional fields and a Validate method"
+		}
+	}
+	return keys
+}
+
+var (
+	tagKeys  = slices.Sorted(maps.Keys(new(Tag).keys()))
+	tagFlags = []string{"required", "secret", "optional", "nullable", "omitempty", "uniqueItems"}
+	// proseKeys have values in which a comma may be text.
+	proseKeys = []string{"description", "title", "pattern", "default", "example"}
+	keyed     = regexp.MustCompile(`^ *(\w+)=`)
+	oneWord   = regexp.MustCompile(`^\w+$`)
+)
+
+// segment is the text between two commas.
+type segment struct {
+	text   string
+	offset int
+}
+
+func (t *Tag) parseSchema(value string, offset int, found *problems) {
+	if value == "-" {
+		t.Skip = true
+		return
+	}
+	segments := splitAtCommas(value, offset)
+	if isPlainText(segments) {
+		t.Rules.Description = strings.ReplaceAll(value, `\,`, ",")
+		return
+	}
+	keys, seen := t.keys(), map[string]bool{}
+	for _, s := range joinProse(segments) {
+		key, value, hasValue := strings.Cut(strings.TrimLeft(s.text, " "), "=")
+		switch set := keys[key]; {
+		case key == "" && !hasValue:
+		case set == nil && seen["enum"] && !hasValue && !slipFor(key, tagFlags):
+			found.add(s.offset, `unknown key %q; repeat the key for each member, as in enum=a,enum=b, and write a comma in one as \\,`, key)
+		case set == nil:
+			found.add(s.offset, "unknown key %q; %s", key, instead(key, tagKeys))
+		case seen[key] && !repeatable[key]:
+			found.add(s.offset, "%s is given twice; remove one", key)
+		default:
+			if fix := set(value, !hasValue); fix != "" {
+				found.add(s.offset, "bad value %q for %s; %s", value, key, fix)
+			}
+		}
+		seen[key] = true
+	}
+}
+
+func splitAtCommas(value string, offset int) []segment {
+	var segments []segment
+	var text strings.Builder
+	start := 0
+	for i := 0; i < len(value); i++ {
+		switch {
+		case strings.HasPrefix(value[i:], `\,`):
+			text.WriteByte(',')
+			i++
+		case strings.HasPrefix(value[i:], `\\`):
+			text.WriteString(`\\`)
+			i++
+		case value[i] == ',':
+			segments, start = append(segments, segment{text.String(), offset + start}), i+1
+			text.Reset()
+		default:
+			text.WriteByte(value[i])
+		}
+	}
+	return append(segments, segment{text.String(), offset + start})
+}
+
+// isPlainText tells the dialect in which the whole tag is a description.
+func isPlainText(segments []segment) bool {
+	first := strings.TrimSpace(segments[0].text)
+	if keyed.MatchString(first) || slices.Contains(tagFlags, first) || first == "" {
+		return false
+	}
+	// "Required, the user's id" is a sentence; "requird,secret" is not.
+	sentence := len(segments) > 1 && strings.HasPrefix(segments[1].text, " ")
+	if oneWord.MatchString(first) && slipFor(first, tagFlags) && !sentence {
+		return false
+	}
+	return !slices.ContainsFunc(segments[1:], func(s segment) bool { return s.text != "" && s.text[0] != ' ' && startsKey(s.text) })
+}
+
+// startsKey reports whether text that follows a comma in prose is meant as a key.
+func startsKey(text string) bool {
+	if match := keyed.FindStringSubmatch(text); match != nil {
+		if text[0] == ' ' {
+			return slices.Contains(tagKeys, match[1]) && (match[1] == "description" || !strings.Contains(strings.TrimSpace(text), " "))
+		}
+		return slipFor(match[1], tagKeys)
+	}
+	return oneWord.MatchString(text) && slipFor(text, tagFlags)
+}
+
+// joinProse gives commas back to the values that they belong to. Several words
+// without a key are a description.
+func joinProse(segments []segment) []segment {
+	var joined []segment
+	var prose []string // the parts of the last value, while it may go on
+	for i, s := range segments {
+		if prose != nil && !startsKey(s.text) && (s.text != "" || i < len(segments)-1) {
+			prose = append(prose, s.text)
+			continue
+		}
+		if prose != nil {
+			joined[len(joined)-1].text, prose = strings.Join(prose, ","), nil
+		}
+		trimmed := strings.TrimSpace(s.text)
+		afterEnum := len(joined) > 0 && strings.HasPrefix(joined[len(joined)-1].text, "enum=")
+		if first, _, several := strings.Cut(trimmed, " "); several && !keyed.MatchString(trimmed) && !afterEnum && !slices.Contains(tagKeys, first) {
+			s.text = "description=" + trimmed
+		}
+		if match := keyed.FindStringSubmatch(s.text); match != nil && slices.Contains(proseKeys, match[1]) {
+			prose = []string{s.text}
+		}
+		joined = append(joined, s)
+	}
+	if prose != nil {
+		joined[len(joined)-1].text = strings.Join(prose, ",")
+	}
+	return joined
+}

@@ -1,0 +1,136 @@
+package load
+
+import (
+	"go/ast"
+	"go/token"
+	"strings"
+
+	"github.com/toolgen/toolgen/annotations"
+)
+
+// Directive is a parsed directive and the declaration that it is on.
+type Directive struct {
+	Value annotations.Directive
+	Pos   token.Pos
+	// At most one of Func and Type is set.
+	Func *ast.FuncDecl
+	Type *ast.TypeSpec
+
+	file *ast.File
+}
+
+// Comment is the documentation of a declared name.
+type Comment struct {
+	Text string
+	// Tag is the position of a field's tag, and RawTag says that offsets within it can be trusted.
+	Tag    token.Pos
+	RawTag bool
+}
+
+// Comment returns the documentation of the name declared at pos.
+func (p *Program) Comment(pos token.Pos) Comment { return p.comments[pos] }
+
+func firstText(groups ...*ast.CommentGroup) string {
+	for _, group := range groups {
+		if text := group.Text(); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// index records a package's declarations, comments and directives.
+func (p *Program) index(pkg *Package, files []*ast.File) {
+	errorsBefore := p.diags.Errors
+	pkg.parsed, pkg.files, pkg.decls = true, files, map[string]declaration{}
+	for _, file := range files {
+		owners := map[*ast.CommentGroup]Directive{}
+		for _, decl := range file.Decls {
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				owners[decl.Doc] = Directive{Func: decl}
+			case *ast.GenDecl:
+				pkg.indexSpecs(file, decl, owners)
+			}
+		}
+		p.readDirectives(pkg, file, owners)
+		if pkg.Own {
+			pkg.noteConditional(p.diags.Files, file)
+		}
+	}
+	pkg.Failed = pkg.Failed || p.diags.Errors > errorsBefore
+}
+
+func (pkg *Package) indexSpecs(file *ast.File, decl *ast.GenDecl, owners map[*ast.CommentGroup]Directive) {
+	if decl.Tok == token.CONST {
+		pkg.constants = append(pkg.constants, declaration{file: file, group: decl})
+	}
+	for _, spec := range decl.Specs {
+		if spec, ok := spec.(*ast.TypeSpec); ok {
+			owners[spec.Doc] = Directive{Type: spec}
+			if len(decl.Specs) == 1 {
+				owners[decl.Doc] = Directive{Type: spec}
+			}
+		}
+		for _, name := range specNames(spec) {
+			pkg.decls[name.Name] = declaration{file, decl, spec}
+		}
+	}
+}
+
+func (p *Program) readDirectives(pkg *Package, file *ast.File, owners map[*ast.CommentGroup]Directive) {
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			// Most comments of most packages can be passed over at a glance.
+			if !pkg.Own && !strings.HasPrefix(comment.Text, "//toolgen:") || !strings.Contains(comment.Text, ":") {
+				continue
+			}
+			value, problems := annotations.ParseDirective(comment.Text)
+			for _, problem := range problems {
+				p.diags.Errorf(comment.Pos()+token.Pos(problem.Offset), "%s", problem.Message)
+			}
+			if value == nil {
+				continue
+			}
+			d := owners[group]
+			d.Value, d.Pos, d.file = value, comment.Pos(), file
+			if place := misplaced(d); place != "" {
+				name, _, _ := strings.Cut(comment.Text, " ")
+				p.diags.Errorf(d.Pos, "%s is not on %s; put it in the comment directly above one, with no blank line between", name, place)
+				continue
+			}
+			pkg.Directives = append(pkg.Directives, d)
+		}
+	}
+}
+
+// misplaced returns what a directive should be on, if it is not.
+func misplaced(d Directive) string {
+	free := false
+	switch value := d.Value.(type) {
+	case *annotations.Package:
+		free = true
+	case *annotations.Tool:
+		if d.Func == nil && d.Type == nil {
+			return "a function, method or struct"
+		}
+		free = true
+	case *annotations.Type:
+		free = value.For != ""
+	case *annotations.Enum:
+		free = value.For != ""
+	}
+	if free || d.Type != nil {
+		return ""
+	}
+	return "a type"
+}
+
+// generates reports whether the directive leads to generated code.
+func (d Directive) generates() bool {
+	switch d.Value.(type) {
+	case *annotations.Tool, *annotations.Output:
+		return true
+	}
+	return false
+}

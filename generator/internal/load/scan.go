@@ -1,0 +1,194 @@
+package load
+
+import (
+	"bytes"
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// unlistedDirs returns the folders that a pattern such as ./... covers but the
+// go command passes over, because none of their files is built. They may still
+// hold annotations or old output.
+func unlistedDirs(config Config, known map[string]bool) []string {
+	var dirs []string
+	for _, pattern := range config.Patterns {
+		top, ok := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+		if !ok || !strings.HasPrefix(top, ".") && !filepath.IsAbs(top) {
+			continue
+		}
+		if !filepath.IsAbs(top) {
+			top = filepath.Join(config.Dir, top)
+		}
+		// A folder that cannot be read is the go command's to report.
+		_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+			switch name := filepath.Base(path); {
+			case err != nil:
+			case entry.IsDir() && path != top && (name == "testdata" || name == "vendor" || hidden(name) || exists(filepath.Join(path, "go.mod"))):
+				return fs.SkipDir
+			case (name == JSONFile || isSource(name)) && !known[filepath.Dir(path)]:
+				known[filepath.Dir(path)] = true
+				dirs = append(dirs, filepath.Dir(path))
+			}
+			return nil
+		})
+	}
+	return dirs
+}
+
+func hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
+
+func isSource(name string) bool { return strings.HasSuffix(name, ".go") && !hidden(name) }
+
+// scan reads every Go file in a root's folder, built or not, and reports
+// whether the package has to be checked.
+func (p *Program) scan(pkg *Package, always bool) bool {
+	errorsBefore := p.diags.Errors
+	sources, annotated := p.readDir(pkg.Dir)
+	if annotated || always {
+		pkg.Declared, pkg.Imported = map[string]token.Pos{}, map[string]token.Pos{}
+		p.parseRoot(pkg, sources)
+	}
+	pkg.Failed = pkg.Failed || p.diags.Errors > errorsBefore
+	return pkg.parsed && (always || len(pkg.Directives) > 0)
+}
+
+type sourceFile struct {
+	path string
+	text []byte
+}
+
+// readDir also reports whether any file might hold a directive, or a near miss of one.
+func (p *Program) readDir(dir string) (sources []sourceFile, annotated bool) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		p.diags.ErrorAt(token.Position{Filename: dir}, err.Error()+"; make the folder readable")
+	}
+	for _, entry := range entries {
+		if entry.IsDir() || !isSource(entry.Name()) || entry.Name() == GoFile {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		text, err := os.ReadFile(path)
+		switch {
+		case err != nil:
+			p.diags.ErrorAt(token.Position{Filename: path}, err.Error()+"; make the file readable")
+		case bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")):
+			p.diags.ErrorAt(token.Position{Filename: path, Line: 1, Column: 1}, "the file is UTF-16, which Go does not read; save it as UTF-8")
+		default:
+			sources = append(sources, sourceFile{path, text})
+			annotated = annotated || mayHaveDirective(text)
+		}
+	}
+	return sources, annotated
+}
+
+func mayHaveDirective(text []byte) bool {
+	return slices.ContainsFunc([]string{"toolgen:", "toolgen :", "Toolgen:", ":tool", ":output"}, func(s string) bool {
+		return bytes.Contains(text, []byte(s))
+	})
+}
+
+const parseMode = parser.ParseComments | parser.SkipObjectResolution
+
+func (p *Program) parseRoot(pkg *Package, sources []sourceFile) {
+	var built, others []*ast.File
+	for _, source := range sources {
+		file, err := parser.ParseFile(p.diags.Files, source.path, source.text, parseMode)
+		if !slices.Contains(pkg.listed.GoFiles, source.path) && (err == nil || strings.HasSuffix(source.path, "_test.go") || slices.Contains(pkg.listed.IgnoredFiles, source.path)) {
+			others = append(others, file)
+			continue
+		}
+		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+			p.diags.ErrorAt(list[0].Pos, list[0].Msg+"; correct the syntax"+versionHint())
+		}
+		built = append(built, file)
+	}
+	if !pkg.parsed {
+		p.index(pkg, built)
+	}
+	for _, file := range others {
+		p.reportExcluded(file)
+		if len(built) > 0 && file.Name.Name == built[0].Name.Name {
+			pkg.collectNames(file)
+			pkg.noteConditional(p.diags.Files, file)
+		}
+	}
+	for _, file := range built {
+		pkg.collectNames(file)
+	}
+	p.shareConstraint(pkg)
+}
+
+// parse reads a package that a root reaches. Syntax errors count only if they spoil a type that is needed.
+func (p *Program) parse(pkg *Package) {
+	if pkg.parsed {
+		return
+	}
+	var files []*ast.File
+	for _, path := range pkg.listed.GoFiles {
+		if filepath.Base(path) == GoFile {
+			continue
+		}
+		if file, _ := parser.ParseFile(p.diags.Files, path, nil, parseMode); file != nil {
+			files = append(files, file)
+		}
+	}
+	p.index(pkg, files)
+	for _, path := range pkg.listed.IgnoredFiles {
+		if pkg.Own && isSource(filepath.Base(path)) && !strings.HasSuffix(path, "_test.go") {
+			if file, _ := parser.ParseFile(p.diags.Files, path, nil, parseMode); file != nil {
+				pkg.noteConditional(p.diags.Files, file)
+			}
+		}
+	}
+}
+
+func (pkg *Package) collectNames(file *ast.File) {
+	for _, spec := range file.Imports {
+		pkg.Imported[pkg.importName(spec)] = spec.Pos()
+	}
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			if decl.Recv == nil {
+				pkg.Declared[decl.Name.Name] = decl.Name.Pos()
+			}
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				for _, name := range specNames(spec) {
+					pkg.Declared[name.Name] = name.Pos()
+				}
+			}
+		}
+	}
+}
+
+func specNames(spec ast.Spec) []*ast.Ident {
+	switch spec := spec.(type) {
+	case *ast.TypeSpec:
+		return []*ast.Ident{spec.Name}
+	case *ast.ValueSpec:
+		return spec.Names
+	}
+	return nil
+}
+
+func importPath(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }
+
+func (pkg *Package) importName(spec *ast.ImportSpec) string {
+	if spec.Name != nil {
+		return spec.Name.Name
+	}
+	if l := pkg.listed.Imports[importPath(spec)]; l != nil && l.Name != "" {
+		return l.Name
+	}
+	return filepath.Base(importPath(spec))
+}
