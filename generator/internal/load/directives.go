@@ -106,24 +106,26 @@ func (p *Program) readDirectives(pkg *Package, file *ast.File, owners map[*ast.C
 
 // misplaced returns what a directive should be on, if it is not.
 func misplaced(d Directive) string {
-	free := false
-	switch value := d.Value.(type) {
-	case *annotations.Package:
-		free = true
-	case *annotations.Tool:
-		if d.Func == nil && d.Type == nil {
-			return "a function, method or struct"
-		}
-		free = true
-	case *annotations.Type:
-		free = value.For != ""
-	case *annotations.Enum:
-		free = value.For != ""
-	}
-	if free || d.Type != nil {
+	_, isPackage := d.Value.(*annotations.Package)
+	_, isTool := d.Value.(*annotations.Tool)
+	switch {
+	case isPackage, d.IsForAnother(), d.Type != nil, isTool && d.Func != nil:
 		return ""
+	case isTool:
+		return "a function, method or struct"
 	}
 	return "a type"
+}
+
+// IsForAnother reports whether the directive names its type with for=, and so may stand anywhere.
+func (d Directive) IsForAnother() bool {
+	switch value := d.Value.(type) {
+	case *annotations.Type:
+		return value.For != ""
+	case *annotations.Enum:
+		return value.For != ""
+	}
+	return false
 }
 
 // generates reports whether the directive leads to generated code.

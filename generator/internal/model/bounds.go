@@ -1,0 +1,163 @@
+package model
+
+import (
+	"encoding/json"
+	"go/types"
+	"math/big"
+	"strconv"
+	"time"
+)
+
+// checkBounds puts a part's bounds in canonical form, and refuses those that no value meets.
+func (b *builder) checkBounds(t *Type, at site) {
+	r := &t.Rules
+	for _, pair := range []struct {
+		noun        string
+		least, most *int
+	}{{"Length", r.MinLength, r.MaxLength}, {"Items", r.MinItems, r.MaxItems}, {"Properties", r.MinProperties, r.MaxProperties}} {
+		if pair.least != nil && pair.most != nil && *pair.least > *pair.most {
+			b.errorf(at, "min%s %d exceeds max%[1]s %[3]d; lower one or raise the other", pair.noun, *pair.least, *pair.most)
+		}
+	}
+	for _, k := range keywords[:5] {
+		bound := k.of(r).(*string)
+		if *bound == "" {
+			continue
+		}
+		value := parseBound(t, *bound)
+		switch {
+		case value == nil && t.Decoder == "Duration":
+			b.errorf(at, "%s=%s is not a duration; give it a unit, as in 90s", k.name, *bound)
+		case value == nil:
+			b.errorf(at, "%s=%s is not a number that %s can hold; correct it, or use a wider type", k.name, *bound, b.spell(t.Go))
+		case k.name == "multipleOf" && value.Sign() <= 0:
+			b.errorf(at, "multipleOf=%s is not positive; correct it", *bound)
+		default:
+			continue
+		}
+		return
+	}
+	if t.Kind == Int {
+		roundBounds(t)
+	} else if t.Kind == Float {
+		for _, k := range keywords[:5] {
+			if bound := k.of(r).(*string); *bound != "" {
+				*bound = canonicalNumber(t, *bound)
+			}
+		}
+	}
+	if leavesNothing(t) {
+		b.errorf(at, "no value of %s lies within its bounds; lower the minimum or raise the maximum", b.spell(t.Go))
+	}
+}
+
+// parseBound returns nil unless text is within the range of t.
+func parseBound(t *Type, text string) *big.Rat {
+	if t.Decoder == "Duration" {
+		d, err := time.ParseDuration(text)
+		if err != nil {
+			return nil
+		}
+		return big.NewRat(int64(d), 1)
+	}
+	// ParseFloat goes first, because it refuses a huge exponent without expanding it.
+	f, err := strconv.ParseFloat(text, floatBits(t.Go))
+	if err != nil || f == 0 && len(text) > 8 {
+		return nil
+	}
+	value, ok := new(big.Rat).SetString(text)
+	if !ok || f == 0 && value.Sign() != 0 {
+		return nil
+	}
+	if t.Kind == Int {
+		least, most := intRange(t.Go.Underlying().(*types.Basic))
+		if value.Cmp(new(big.Rat).SetInt(least)) < 0 || value.Cmp(new(big.Rat).SetInt(most)) > 0 {
+			return nil
+		}
+	}
+	return value
+}
+
+// canonicalNumber returns text as both JSON and Go read it, or "" if it is no value of t.
+func canonicalNumber(t *Type, text string) string {
+	value := parseBound(t, text)
+	switch {
+	case value == nil || t.Kind == Int && !value.IsInt():
+		return ""
+	case t.Kind == Int || value.IsInt() && value.Num().IsInt64():
+		return value.Num().String()
+	case json.Valid([]byte(text)):
+		return text
+	}
+	f, _ := value.Float64()
+	return strconv.FormatFloat(f, 'g', -1, 64)
+}
+
+// roundBounds turns a fractional bound into the whole one that means the same for integers.
+func roundBounds(t *Type) {
+	r := &t.Rules
+	round := func(bound, inclusive *string, up int64) {
+		if *bound == "" {
+			return
+		}
+		value := parseBound(t, *bound)
+		if value.IsInt() {
+			*bound = value.Num().String()
+			return
+		}
+		whole := new(big.Int).Div(value.Num(), value.Denom()) // rounds down
+		whole.Add(whole, big.NewInt(up))
+		*bound = ""
+		if other, ok := new(big.Int).SetString(*inclusive, 10); !ok || (whole.Cmp(other) > 0) == (up == 1) {
+			*inclusive = whole.String()
+		}
+	}
+	round(&r.Minimum, &r.Minimum, 1)
+	round(&r.ExclusiveMinimum, &r.Minimum, 1)
+	round(&r.Maximum, &r.Maximum, 0)
+	round(&r.ExclusiveMaximum, &r.Maximum, 0)
+	if r.MultipleOf != "" {
+		// An integer is a multiple of p/q, in lowest terms, exactly if it is one of p.
+		p := parseBound(t, r.MultipleOf).Num().String()
+		if r.MultipleOf = p; parseBound(t, p) == nil {
+			r.MultipleOf, r.Enum = "", []string{"0"}
+		}
+	}
+}
+
+func leavesNothing(t *Type) bool {
+	type limit struct {
+		text      string
+		exclusive bool
+	}
+	r := t.Rules
+	for _, low := range []limit{{r.Minimum, false}, {r.ExclusiveMinimum, true}, {t.Least, false}} {
+		for _, high := range []limit{{r.Maximum, false}, {r.ExclusiveMaximum, true}, {t.Most, false}} {
+			if low.text == "" || high.text == "" {
+				continue
+			}
+			from, to := parseBound(t, low.text), parseBound(t, high.text)
+			if order := from.Cmp(to); order > 0 || order == 0 && (low.exclusive || high.exclusive) {
+				return true
+			}
+			step := r.MultipleOf
+			if step == "" && t.Kind == Int {
+				step = "1"
+			}
+			if step != "" && !multipleBetween(parseBound(t, step), from, to, low.exclusive, high.exclusive) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func multipleBetween(step, from, to *big.Rat, afterFrom, beforeTo bool) bool {
+	steps := new(big.Rat).Quo(from, step)
+	first := new(big.Int).Div(steps.Num(), steps.Denom())
+	if !steps.IsInt() || afterFrom {
+		first.Add(first, big.NewInt(1))
+	}
+	order := new(big.Rat).Mul(new(big.Rat).SetInt(first), step).Cmp(to)
+	return order < 0 || order == 0 && !beforeTo
+}

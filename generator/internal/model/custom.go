@@ -1,0 +1,147 @@
+package model
+
+import (
+	"go/types"
+	"reflect"
+	"slices"
+
+	"github.com/toolgen/toolgen/annotations"
+)
+
+// schemaHooks are the methods by which a type changes its schema in invopop/jsonschema.
+var schemaHooks = []string{"JSONSchema", "JSONSchemaExtend", "JSONSchemaAlias", "JSONSchemaProperty"}
+
+// unmarshaler is like method, for one that has an unmarshaler's signature.
+func unmarshaler(t types.Type, name string) (found bool, from int) {
+	function, from := method(t, name)
+	return function != nil && returnsOnlyError(function, types.NewSlice(types.Typ[types.Byte])), from
+}
+
+// selfDecoding returns nil for a type whose layout may be trusted.
+func (b *builder) selfDecoding(t types.Type, at site) *Type {
+	isJSON, jsonFrom := unmarshaler(t, "UnmarshalJSON")
+	isText, textFrom := unmarshaler(t, "UnmarshalText")
+	hook := slices.IndexFunc(schemaHooks, func(name string) bool {
+		function, _ := method(t, name)
+		return function != nil
+	})
+	switch {
+	case isJSON && jsonFrom >= 0:
+		return b.embedded(t, jsonFrom, at)
+	case isJSON:
+		return b.unstated(t, "UnmarshalJSON", at)
+	case hook >= 0:
+		return b.unstated(t, schemaHooks[hook], at)
+	case isText && textFrom >= 0:
+		return b.embedded(t, textFrom, at)
+	case isText:
+		built := text("", annotations.Rules{})
+		b.addEnum(built.Elem, t, false, at)
+		return built
+	}
+	return nil
+}
+
+func (b *builder) unstated(t types.Type, methodName string, at site) *Type {
+	fix := "//toolgen:type as=string above the type"
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != b.source.Types {
+		fix = "//toolgen:type for=" + named.Obj().Pkg().Name() + "." + named.Obj().Name() + " as=string in this package"
+	}
+	return b.errorf(at, "%s has its own %s, so its JSON form is unknown; state it with %s (or as=integer, number, boolean, json, fields or a type's name)",
+		b.spell(t), methodName, fix)
+}
+
+// embedded describes a struct whose unmarshaler is promoted from a field, and so fills only that field.
+func (b *builder) embedded(t types.Type, index int, at site) *Type {
+	layout := t.Underlying().(*types.Struct)
+	source := layout.Field(index)
+	for i := range layout.NumFields() {
+		if other := layout.Field(i); i != index && other.Exported() && reflect.StructTag(layout.Tag(i)).Get("json") != "-" {
+			return b.errorf(at, "%s is decoded by a method of the %s that it embeds, which never sets %s; make %s a named field",
+				b.spell(t), source.Name(), other.Name(), source.Name())
+		}
+	}
+	if !b.canSelect(source) {
+		return b.unstated(t, "unmarshaler", at)
+	}
+	return &Type{Kind: Embedded, Selector: source.Name(), Elem: b.typeOf(source.Type(), at), Validates: b.hasValidate(t, at)}
+}
+
+func (b *builder) canSelect(field *types.Var) bool {
+	return field.Exported() || field.Pkg() == b.source.Types
+}
+
+var statedScalars = map[string]types.BasicKind{"string": types.String, "integer": types.Int64, "number": types.Float64, "boolean": types.Bool}
+
+// stated builds a type that has //toolgen:type.
+func (b *builder) stated(t *types.Named, d *annotations.Type, at site) *Type {
+	isJSON, _ := unmarshaler(t, "UnmarshalJSON")
+	isText, _ := unmarshaler(t, "UnmarshalText")
+	form := b.statedForm(t, d.As, isJSON, at)
+	var built *Type
+	switch {
+	case form.Kind == Invalid:
+		return form
+	case isJSON:
+		built = &Type{Kind: Custom, Elem: form}
+	case isText && form.Kind == String:
+		built = text("", form.Rules)
+	case d.As == "fields" && !isText:
+		built = form
+	default:
+		// Without an unmarshaler, the form can only be what the layout gives.
+		if built = b.structural(t, at); isText || built.Kind != form.Kind || built.Kind == Ref {
+			return b.errorf(at, "nothing would turn as=%s into this type; give it an UnmarshalJSON method, or state the form that it has", d.As)
+		}
+		built.Go = t
+	}
+	if built.Elem != nil && d.As == "string" {
+		b.addEnum(built.Elem, t, false, at)
+	}
+	rules := d.Rules
+	built.Hint, rules.Description, rules.Title = rules.Description, "", ""
+	for _, example := range rules.Examples {
+		built.Hint += " Example: " + example + "."
+	}
+	rules.Examples = nil
+	b.constrain(built, rules, at)
+	return built
+}
+
+func (b *builder) statedForm(t *types.Named, as string, isJSON bool, at site) *Type {
+	if kind, ok := statedScalars[as]; ok {
+		return b.typeOf(types.Typ[kind], at)
+	}
+	switch as {
+	case "json":
+		// A nil Go type stands for json.RawMessage, which may not have been loaded.
+		return &Type{Kind: Free, Decoder: "Raw", Hint: anyHint}
+	case "fields":
+		form := b.structural(t, at)
+		form.Go = t
+		jsonMarshaler, _ := method(t, "MarshalJSON")
+		textMarshaler, _ := method(t, "MarshalText")
+		if isJSON && (jsonMarshaler != nil || textMarshaler != nil) {
+			return b.errorf(at, "as=fields would pass the value through its own marshaler; declare a type with the form that UnmarshalJSON reads, and name it in as=")
+		}
+		return form
+	}
+	object, ok := at.pkg.Scope().Lookup(as).(*types.TypeName)
+	if !ok {
+		return b.errorf(at, "as=%s names no type in package %s; write string, integer, number, boolean, json, fields or a type's name", as, at.pkg.Name())
+	}
+	// A definition, such as a struct's, ends a cycle. Nothing else does.
+	key := stating{t.Obj(), len(b.open)}
+	if b.stating[key] {
+		return b.errorf(at, "as=%s leads back to this type; use as=fields, or a struct", as)
+	}
+	b.stating[key] = true
+	defer delete(b.stating, key)
+	return b.typeOf(object.Type(), at)
+}
+
+// stating is a type whose stated form is being resolved, inside so many definitions.
+type stating struct {
+	object *types.TypeName
+	depth  int
+}

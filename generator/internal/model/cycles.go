@@ -1,0 +1,77 @@
+package model
+
+// markCycles sets Def.Recursive, by Tarjan's search for strongly connected components.
+func markCycles(tools []*Tool) {
+	order, low := map[*Def]int{}, map[*Def]int{}
+	onStack := map[*Def]bool{}
+	var stack []*Def
+	var visit func(*Def)
+	visit = func(def *Def) {
+		order[def] = len(order) + 1
+		low[def], onStack[def] = order[def], true
+		base := len(stack)
+		stack = append(stack, def)
+		for _, use := range def.Uses() {
+			next := use.Innermost().Def
+			if next == nil {
+				continue
+			}
+			if order[next] == 0 {
+				visit(next)
+			}
+			if onStack[next] {
+				low[def], def.Recursive = min(low[def], low[next]), true
+			}
+		}
+		if low[def] == order[def] {
+			for _, member := range stack[base:] {
+				onStack[member] = false
+			}
+			stack = stack[:base]
+		}
+	}
+	for _, tool := range tools {
+		if tool.Args != nil && order[tool.Args.Innermost().Def] == 0 {
+			visit(tool.Args.Innermost().Def)
+		}
+	}
+}
+
+// Cycle returns the names along a cycle that t reaches, the first repeated at
+// the end, or nil. It passes only through the fields that follow accepts.
+func (t *Type) Cycle(follow func(*Field) bool) []string {
+	const open, done = 1, 2
+	state := map[*Def]int{}
+	var path []*Def
+	var visit func(*Def) []string
+	visit = func(def *Def) []string {
+		if def == nil || !def.Recursive || state[def] == done {
+			return nil
+		}
+		if state[def] == open {
+			var names []string
+			for _, step := range path {
+				if step == def || names != nil {
+					names = append(names, step.Name)
+				}
+			}
+			return append(names, def.Name)
+		}
+		state[def], path = open, append(path, def)
+		for i, use := range def.Uses() {
+			if i >= len(def.Fields) || follow(def.Fields[i]) {
+				if names := visit(use.Innermost().Def); names != nil {
+					return names
+				}
+			}
+		}
+		state[def], path = done, path[:len(path)-1]
+		return nil
+	}
+	for _, def := range t.Defs() {
+		if names := visit(def); names != nil {
+			return names
+		}
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package model
+
+import (
+	"cmp"
+	"go/types"
+	"strings"
+
+	"github.com/toolgen/toolgen/annotations"
+)
+
+// checkPlacement refuses a directive on a kind of type where it would do nothing.
+func (b *builder) checkPlacement() {
+	for _, d := range b.source.Directives {
+		if d.Type == nil || d.IsForAnother() {
+			continue
+		}
+		object := b.source.Types.Scope().Lookup(d.Type.Name.Name)
+		if object == nil {
+			continue
+		}
+		var fits bool
+		var wants string
+		switch layout := object.Type().Underlying(); d.Value.(type) {
+		case *annotations.Enum:
+			basic, ok := layout.(*types.Basic)
+			fits, wants = ok && basic.Info()&types.IsBoolean == 0, "a string or number type"
+		case *annotations.Union:
+			fits, wants = types.IsInterface(layout), "an interface"
+		case *annotations.Variant:
+			_, fits = layout.(*types.Struct)
+			wants = "a struct"
+		case *annotations.Type:
+			fits, wants = !types.IsInterface(layout), "a type that is not an interface"
+		default:
+			continue
+		}
+		if d.Type.Assign.IsValid() {
+			b.diags.Errorf(d.Pos, "%s is an alias, on which this directive does nothing; move it to the type itself", object.Name())
+		} else if !fits {
+			b.diags.Errorf(d.Pos, "this directive does nothing on %s; move it to %s", object.Name(), wants)
+		}
+	}
+}
+
+// checkNames refuses two tools of one name, and generated names that the user has taken.
+func (b *builder) checkNames() {
+	byName := map[string][]*Tool{}
+	constructors := map[string]*Tool{}
+	for _, tool := range b.pkg.Tools {
+		key := tool.Name
+		if tool.Entry == Output {
+			key = "output " + key
+		}
+		for _, other := range byName[key] {
+			tool.Versioned, other.Versioned = true, true
+			if trimVersion(other.Version) == trimVersion(tool.Version) {
+				b.diags.Errorf(tool.Pos, "%s has the name %q, and so has %s at %s; give one another with name=, or a version=",
+					tool.GoName, tool.Name, other.GoName, b.where(other.Pos))
+			}
+		}
+		byName[key] = append(byName[key], tool)
+		b.checkGoName(tool, constructors)
+	}
+	for _, tool := range b.pkg.Tools {
+		if others := byName[tool.Group]; others != nil {
+			b.diags.Errorf(tool.Pos, "group %q has the name of the tool at %s; rename one", tool.Group, b.where(others[0].Pos))
+		}
+	}
+}
+
+func trimVersion(version string) string {
+	parts := strings.Split(version, ".")
+	for i, part := range parts {
+		parts[i] = strings.TrimLeft(part, "0")
+	}
+	return strings.TrimRight(strings.Join(parts, "."), ".")
+}
+
+func (b *builder) checkGoName(tool *Tool, constructors map[string]*Tool) {
+	const rename = "rename it, or have toolgen use another name with //toolgen:package func=Name"
+	name, fix := b.pkg.Func, rename
+	if tool.Entry != FromFunc {
+		name, fix = tool.Constructor, "rename it, or the struct "+tool.GoName
+		if other := constructors[name]; other != nil {
+			b.diags.Errorf(tool.Pos, "%s and %s at %s would both generate %s; rename one", tool.GoName, other.GoName, b.where(other.Pos), name)
+		}
+		constructors[name] = tool
+	}
+	if receiver := tool.Handler.Receiver; receiver != nil {
+		if taken, path, _ := types.LookupFieldOrMethod(receiver, true, b.source.Types, name); taken != nil && len(path) == 1 {
+			b.diags.Errorf(taken.Pos(), "toolgen generates a method %s.%s, and this has that name; %s", receiver.Obj().Name(), name, fix)
+		}
+	} else if pos := cmp.Or(b.pkg.Declared[name], b.pkg.Imported[name]); pos.IsValid() {
+		b.diags.Errorf(pos, "toolgen generates a function %s, and this has that name; %s", name, fix)
+	}
+}

@@ -1,0 +1,138 @@
+package model
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+func (b *builder) fillStruct(def *Def, s *types.Struct, at site) {
+	found := b.visibleFields(def.Go, false)
+	for _, m := range found.members {
+		field := b.field(m)
+		field.Path = b.selector(def.Go, m)
+		def.Fields = append(def.Fields, field)
+	}
+	isJSON, _ := unmarshaler(def.Go, "UnmarshalJSON")
+	if len(found.members) == 0 && slices.ContainsFunc(slices.Collect(s.Fields()), holdsHiddenState) && len(b.open) > 1 && !b.isVariant() {
+		b.errorf(at, `%s has no exported fields, so nothing could be sent in it; export some, give it an UnmarshalText method, or leave the field out with json:"-"`, b.spell(def.Go))
+	}
+	// Inner hooks run first. An outer method hides an embedded one from Go, but its rule still holds.
+	for _, m := range slices.Backward(found.embedded) {
+		inner, _ := dereference(m.field().Type())
+		if own := b.selfDecoding(inner, m.at); own != nil && own.Kind != Invalid || knownType(inner) != nil {
+			b.errorf(m.at, "%s decodes itself, so its fields cannot be promoted; give it a JSON name", b.spell(inner))
+		}
+		if b.hasValidate(inner, m.at) {
+			def.Hooks = append(def.Hooks, b.hookSelector(m))
+		}
+	}
+	// After UnmarshalJSON, the hook runs on the finished value and not on its form.
+	if !isJSON && b.hasValidate(def.Go, at) {
+		def.Hooks = append(def.Hooks, nil)
+	}
+}
+
+func holdsHiddenState(field *types.Var) bool {
+	return !field.Exported() && !field.Embedded() && field.Name() != "_"
+}
+
+func (b *builder) isVariant() bool { return b.open[len(b.open)-2].Discriminator != "" }
+
+// hookSelector stops before a struct that is private to another package: its method is then promoted.
+func (b *builder) hookSelector(m member) []Step {
+	var steps []Step
+	for _, field := range m.path {
+		if !b.canSelect(field) {
+			break
+		}
+		_, isPointer := dereference(field.Type())
+		steps = append(steps, Step{field.Name(), isPointer})
+	}
+	return steps
+}
+
+// selector spells the way to a field. It leaves out embedded structs that are
+// private to another package, if Go's promotion then finds the same field.
+func (b *builder) selector(t types.Type, m member) []Step {
+	var steps []Step
+	for i, field := range m.path {
+		_, isPointer := dereference(field.Type())
+		last := i == len(m.path)-1
+		if !b.canSelect(field) && !isPointer && !last {
+			continue
+		}
+		if found, _, _ := types.LookupFieldOrMethod(t, true, b.source.Types, field.Name()); found != field {
+			b.errorf(m.at, "generated code cannot reach it through %s, which is not exported; export that, or declare a struct of your own", m.path[0].Name())
+			return nil
+		}
+		steps, t = append(steps, Step{field.Name(), isPointer && !last}), field.Type()
+	}
+	return steps
+}
+
+func (b *builder) field(m member) *Field {
+	tag, goField := m.tag, m.field()
+	t := b.typeOf(goField.Type(), m.at)
+	field := &Field{
+		Name: m.name, Pos: goField.Pos(), Type: t, Secret: tag.Secret, Title: tag.Rules.Title,
+		Description: cmp.Or(tag.Rules.Description, describe(b.program.Comment(goField.Pos()).Text, goField.Name())),
+		Optional:    !tag.Required && (t.Kind == Pointer || tag.Omit || tag.Optional || tag.Rules.Default != nil),
+	}
+	for _, ignored := range tag.Ignored {
+		b.note(m.at, RuleUnenforced, "%s is not enforced, and the model does not see it; state the rule in the jsonschema tag or a Validate method", ignored)
+	}
+	if t.Innermost().Kind == Invalid {
+		return field
+	}
+	if value := t.Value(); tag.Quoted && (value.Kind == Int || value.Kind == Float || value.Kind == Bool) {
+		value.Quoted = true
+	}
+	if tag.Required && tag.Optional {
+		b.errorf(m.at, "it is tagged both required and nullable, but in a strict schema null means not given; remove one")
+	}
+	if actual := JSONType(t); tag.Type != "" && tag.Type != actual && (tag.Type != "number" || actual != "integer") && !describesOpenValue(t, tag.Type) {
+		b.errorf(m.at, "type=%s, but %s travels as %s; remove the key, or change the Go type", tag.Type, b.spell(t.Go), actual)
+	}
+	rules := tag.Rules
+	rules.Title, rules.Description, rules.Default, rules.Examples = "", "", nil, nil
+	errorsBefore := b.diags.Errors
+	if b.constrain(t, rules, m.at); b.diags.Errors == errorsBefore {
+		b.addValues(field, tag.Rules.Default, tag.Rules.Examples, m.at)
+	}
+	return field
+}
+
+// describesOpenValue allows type=object on a map, although the strict form carries it otherwise.
+func describesOpenValue(t *Type, claimed string) bool {
+	form := t.Form()
+	return claimed == "object" && (form.Kind == Map || form.Decoder == "AnyMap") || claimed == "array" && form.Decoder == "AnySlice"
+}
+
+// JSONType returns the type that t has in the strict form.
+func JSONType(t *Type) string {
+	switch form := t.Form(); {
+	case form.Quoted:
+		return "string"
+	case form.Kind == Ref && form.Def.Body != nil, form.Kind == Slice, form.Kind == Array, form.Kind == Map:
+		return "array"
+	default:
+		return cmp.Or(map[Kind]string{Bool: "boolean", Int: "integer", Float: "number", Ref: "object"}[form.Kind], "string")
+	}
+}
+
+// FreeText reports whether the string "null" could be meant as the field's value.
+func (f *Field) FreeText() bool {
+	form := f.Type.Form()
+	switch {
+	case form.Kind == Free:
+		return form.Decoder == "Any" || form.Decoder == "Raw"
+	case form.Kind != String:
+		return false
+	case form.Rules.Enum != nil:
+		return slices.ContainsFunc(form.Rules.Enum, func(member string) bool { return strings.EqualFold(member, "null") })
+	}
+	value := f.Type.Value()
+	return (value.Kind != Known || value.Decoder == "Bytes") && len(refusals(form, `"null"`)) == 0
+}

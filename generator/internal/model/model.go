@@ -1,0 +1,248 @@
+// Package model decides what a package's tools mean. The schemas, decoders and
+// validators are all printed from it, which is why they agree. Whatever it
+// cannot express is an error here, and never a guess later.
+package model
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/toolgen/toolgen/annotations"
+)
+
+// Package is everything that one package generates.
+type Package struct {
+	Dir   string
+	Types *types.Package
+	// Pos is that of //toolgen:package, if there is one.
+	Pos token.Pos
+	// Constraint is the //go:build expression of the generated file.
+	Constraint string
+	// Func names the function and methods that return a set.
+	Func string
+	// Targets lists the providers besides OpenAI, which is always one.
+	Targets []string
+	NoLint  []string
+	// Tools holds the outputs too, in source order.
+	Tools []*Tool
+	// Declared and Imported are the names that the user's files have taken.
+	Declared, Imported map[string]token.Pos
+	// Notes are warnings that concern no one tool.
+	Notes []Note
+}
+
+// Entry says how a tool is declared.
+type Entry int
+
+// The entry points.
+const (
+	FromFunc   Entry = iota // a function or method
+	FromStruct              // an argument struct, whose handler is given later
+	Output                  // not a tool, but a structured response
+)
+
+// Tool is a tool or a structured output. Name and Version are never empty.
+type Tool struct {
+	annotations.Tool
+	Entry       Entry
+	Pos         token.Pos
+	GoName      string
+	Description string
+	// Constructor names the generated function, for an entry that is not FromFunc.
+	Constructor string
+	// Versioned says that another tool of the package has the same name.
+	Versioned bool
+	// Args is nil for a handler that takes none.
+	Args    *Type
+	Handler Handler
+	// Result is set if MCP is a target and the handler returns JSON.
+	Result *Result
+
+	failed bool
+}
+
+// Handler is the shape of a function's signature.
+type Handler struct {
+	// Receiver is nil for a plain function.
+	Receiver        *types.Named
+	PointerReceiver bool
+	Context         bool
+	PointerArgs     bool
+	ReturnsValue    bool
+	ReturnsError    bool
+}
+
+// Kind is the way in which a type travels.
+type Kind int
+
+// The kinds. Elem is the item of a Slice or Array, the value of a Map, and
+// what a Pointer or Embedded leads to.
+const (
+	Invalid Kind = iota
+	Bool
+	Int
+	Float
+	String
+	Slice
+	Array
+	Map
+	Pointer
+	Embedded // a struct that is decoded by the method of its field Selector
+	Ref      // a struct, a union or a recursive collection: see Def
+	Known    // decoded by the wire function Decoder, and described by Elem
+	Free     // open JSON in a string, decoded by the wire function Decoder
+	Text     // Elem is the string that UnmarshalText gets
+	Custom   // Elem is the value that UnmarshalJSON gets
+)
+
+// Type is one use of a Go type, with the rules that hold there.
+type Type struct {
+	Kind Kind
+	Go   types.Type
+	// Rules has only keywords that fit Kind, with numbers as JSON writes them.
+	// A duration's bounds are text such as 90s.
+	Rules     annotations.Rules
+	Elem, Key *Type
+	Def       *Def
+	Len       int64
+	Selector  string
+	Decoder   string
+	// Least and Most are an integer type's own bounds, where they are worth stating.
+	Least, Most string
+	// Doc is the Go type's comment, for a field that has none.
+	Doc string
+	// Hint says how to write the value, and joins any description.
+	Hint string
+	// Meanings holds the comments of an enum's constants.
+	Meanings map[string]string
+	// Quoted is the json tag's string option.
+	Quoted bool
+	// Validates says that the value has a Validate method. A struct's is in its Def.
+	Validates bool
+}
+
+// Def is a type that is described once, however often it is used.
+type Def struct {
+	Go   types.Type
+	Name string
+	Pos  token.Pos
+	// Recursive says that the type is part of a cycle.
+	Recursive bool
+
+	// A struct has Fields, and Hooks: the selectors of the values whose
+	// Validate methods run, the empty one standing for the struct itself.
+	Fields []*Field
+	Hooks  [][]Step
+
+	// A union has a Discriminator and Variants.
+	Discriminator string
+	Variants      []Variant
+
+	// Body is the map or slice of a collection that contains itself.
+	Body *Type
+
+	Notes  []Note
+	failed bool
+}
+
+// Variant is one member of a union.
+type Variant struct {
+	Name string
+	Type *Type
+	// ByPointer says that only the pointer implements the interface.
+	ByPointer bool
+}
+
+// Field is a property of an object.
+type Field struct {
+	Name string
+	// Path selects the Go field, through embedded structs.
+	Path        []Step
+	Pos         token.Pos
+	Type        *Type
+	Title       string
+	Description string
+	Optional    bool
+	Secret      bool
+	// Default and Examples are JSON.
+	Default  string
+	Examples []string
+}
+
+// Step is one selector.
+type Step struct {
+	Name    string
+	Pointer bool
+}
+
+// Note is a warning that lint may report.
+type Note struct {
+	Pos           token.Pos
+	Rule, Message string
+}
+
+// The rules of the notes that this package makes.
+const (
+	RuleUnenforced      = "unenforced"
+	RuleForeignEnum     = "foreign-enum"
+	RuleBuildConstraint = "build-constraint"
+	RuleUnusedDirective = "unused-directive"
+)
+
+// Value returns what t holds once pointers and embedding are looked through.
+func (t *Type) Value() *Type {
+	for t.Kind == Pointer || t.Kind == Embedded {
+		t = t.Elem
+	}
+	return t
+}
+
+// Form is Value, and then the form in which a type with its own decoding travels.
+func (t *Type) Form() *Type {
+	for t = t.Value(); t.Kind == Known || t.Kind == Text || t.Kind == Custom; {
+		t = t.Elem.Value()
+	}
+	return t
+}
+
+// Uses returns the types that d's fields, variants or body have.
+func (d *Def) Uses() []*Type {
+	var uses []*Type
+	for _, field := range d.Fields {
+		uses = append(uses, field.Type)
+	}
+	for _, variant := range d.Variants {
+		uses = append(uses, variant.Type)
+	}
+	if d.Body != nil {
+		uses = append(uses, d.Body)
+	}
+	return uses
+}
+
+// Innermost returns the type at the end of t's chain of Elem.
+func (t *Type) Innermost() *Type {
+	for t.Elem != nil {
+		t = t.Elem
+	}
+	return t
+}
+
+// Defs returns every definition that t reaches, each once, in the order of first use.
+func (t *Type) Defs() []*Def {
+	var defs []*Def
+	seen := map[*Def]bool{}
+	var visit func(*Type)
+	visit = func(t *Type) {
+		if def := t.Innermost().Def; def != nil && !seen[def] {
+			defs, seen[def] = append(defs, def), true
+			for _, use := range def.Uses() {
+				visit(use)
+			}
+		}
+	}
+	if t != nil {
+		visit(t)
+	}
+	return defs
+}

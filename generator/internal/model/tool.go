@@ -1,0 +1,217 @@
+package model
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/annotations"
+	"github.com/toolgen/toolgen/generator/internal/load"
+)
+
+var validToolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+
+// tool returns nil for a directive that declares no tool or output.
+func (b *builder) tool(d load.Directive) *Tool {
+	tool := &Tool{}
+	switch value := d.Value.(type) {
+	case *annotations.Tool:
+		tool.Tool = *value
+		if d.Func == nil {
+			tool.Entry = FromStruct
+		}
+	case *annotations.Output:
+		tool.Entry = Output
+		tool.Tool = annotations.Tool{Name: value.Name, Doc: value.Doc, NoLint: value.NoLint, Strict: value.Strict}
+	default:
+		return nil
+	}
+	var stem string
+	if tool.Entry == FromFunc {
+		tool.Pos, tool.GoName, stem = d.Func.Name.Pos(), d.Func.Name.Name, d.Func.Name.Name
+		b.handler(tool, d.Func)
+	} else {
+		tool.Pos, tool.GoName = d.Type.Name.Pos(), d.Type.Name.Name
+		stem = b.structEntry(tool)
+	}
+	at := site{tool.Pos, b.source.Types, tool.GoName}
+	if tool.Name == "" {
+		if tool.Name = SnakeCase(stem); !validToolName.MatchString(tool.Name) {
+			b.errorf(at, "providers refuse the name %q; set one of 1 to 64 ASCII letters, digits, _ or - with name=", tool.Name)
+		}
+	}
+	tool.Version = cmp.Or(tool.Version, "1")
+	tool.Description = describe(b.program.Comment(tool.Pos).Text, tool.GoName)
+	if tool.Doc != "" {
+		tool.Description = b.readDoc(tool.Doc, site{d.Pos, at.pkg, at.name})
+	}
+	b.checkOnceKey(tool, at)
+	return tool
+}
+
+// structEntry returns the struct's name without a suffix such as Args.
+func (b *builder) structEntry(tool *Tool) string {
+	stem, kind, suffixes := tool.GoName, "Tool", []string{"Args", "Arguments", "Params", "Input", "Request", "Tool"}
+	if tool.Entry == Output {
+		kind, suffixes = "Output", []string{"Output"}
+	}
+	for _, suffix := range suffixes {
+		if rest, ok := strings.CutSuffix(tool.GoName, suffix); ok && rest != "" {
+			stem = rest
+		}
+	}
+	if tool.Constructor = stem + kind; tool.Constructor == tool.GoName {
+		prefix := "new"
+		if ast.IsExported(stem) {
+			prefix = "New"
+		}
+		tool.Constructor = prefix + Capitalize(tool.GoName)
+	}
+	at := site{tool.Pos, b.source.Types, tool.GoName}
+	object := b.source.Types.Scope().Lookup(tool.GoName)
+	if object == nil {
+		b.errorf(at, "generated code cannot refer to this type; give it a name")
+	} else if generic, ok := object.Type().(interface{ TypeParams() *types.TypeParamList }); ok && generic.TypeParams().Len() > 0 {
+		b.errorf(at, "a generic type has no one schema; annotate an alias of an instance, such as type X = %s[int]", tool.GoName)
+	} else {
+		tool.Args = b.arguments(object.Type(), at)
+	}
+	return stem
+}
+
+const signatures = "a handler takes (ctx, T), (ctx, *T), (T), (ctx) or nothing, where T is a struct, and returns (R, error), R, error or nothing"
+
+func (b *builder) handler(tool *Tool, decl *ast.FuncDecl) {
+	at := site{tool.Pos, b.source.Types, tool.GoName}
+	function := b.function(decl)
+	if function == nil {
+		b.errorf(at, "generated code cannot call this function; give it a name of its own, and a receiver that compiles and is not generic")
+		return
+	}
+	signature, h := function.Signature(), &tool.Handler
+	if signature.TypeParams().Len() > 0 || signature.RecvTypeParams().Len() > 0 {
+		b.errorf(at, "a generic handler has no one schema; annotate a plain function that calls it")
+		return
+	}
+	if receiver := signature.Recv(); receiver != nil {
+		t, isPointer := dereference(receiver.Type())
+		h.Receiver, _ = t.(*types.Named)
+		h.PointerReceiver = isPointer
+	}
+	params := slices.Collect(signature.Params().Variables())
+	if h.Context = len(params) > 0 && isNamed(params[0].Type(), "context", "Context"); h.Context {
+		params = params[1:]
+	}
+	results := slices.Collect(signature.Results().Variables())
+	if h.ReturnsError = len(results) > 0 && types.Identical(results[len(results)-1].Type(), errorType); h.ReturnsError {
+		results = results[:len(results)-1]
+	}
+	h.ReturnsValue = len(results) == 1
+	switch {
+	case len(params) > 1 || signature.Variadic():
+		b.errorf(at, "it has too many parameters; %s", signatures)
+	case len(results) > 1:
+		b.errorf(at, "it has too many results, or its last is not of type error; %s", signatures)
+	case len(params) == 1:
+		var t types.Type
+		t, h.PointerArgs = dereference(params[0].Type())
+		if !h.PointerArgs {
+			t = params[0].Type()
+		}
+		tool.Args = b.arguments(t, site{params[0].Pos(), at.pkg, at.name})
+	}
+	if h.ReturnsValue {
+		tool.Result = b.result(results[0].Type(), at)
+	}
+}
+
+var errorType = types.Universe.Lookup("error").Type()
+
+func (b *builder) function(decl *ast.FuncDecl) *types.Func {
+	scope := b.source.Types.Scope()
+	object := scope.Lookup(decl.Name.Name)
+	if decl.Recv != nil {
+		object = nil
+		for node := range ast.Preorder(decl.Recv) {
+			id, ok := node.(*ast.Ident)
+			if !ok {
+				continue
+			}
+			if receiver, ok := scope.Lookup(id.Name).(*types.TypeName); ok {
+				method, _, _ := types.LookupFieldOrMethod(receiver.Type(), true, b.source.Types, decl.Name.Name)
+				if method != nil && method.Pos() == decl.Name.Pos() {
+					object = method
+				}
+			}
+		}
+	}
+	function, _ := object.(*types.Func)
+	return function
+}
+
+// arguments builds the type at a schema's root, which has to be an object.
+func (b *builder) arguments(t types.Type, at site) *Type {
+	args := b.typeOf(t, at)
+	if form := args.Form(); form.Kind != Invalid && (form.Kind != Ref || !form.Def.IsStruct() || args.Kind == Pointer) {
+		return b.errorf(at, "arguments must be an object, and %s is not a plain struct; make it a field of one", b.spell(t))
+	}
+	return args
+}
+
+// IsStruct reports whether d is neither a union nor a collection.
+func (d *Def) IsStruct() bool { return d.Discriminator == "" && d.Body == nil }
+
+func (b *builder) checkOnceKey(tool *Tool, at site) {
+	if tool.OnceKey == "" || tool.Args != nil && tool.Args.Kind == Invalid {
+		return
+	}
+	var required []string
+	if tool.Args != nil && tool.Args.Kind == Ref {
+		for _, field := range tool.Args.Def.Fields {
+			if !field.Optional {
+				required = append(required, field.Name)
+			}
+		}
+	}
+	if !slices.Contains(required, tool.OnceKey) {
+		b.errorf(at, "once=%s is not a required property of the arguments; name one of %q, or write once alone", tool.OnceKey, required)
+	}
+}
+
+func (b *builder) readDoc(name string, at site) string {
+	if !filepath.IsLocal(filepath.FromSlash(name)) && !strings.HasPrefix(name, "../") || strings.Contains(name, `\`) {
+		b.errorf(at, "doc=%s would not be found in another checkout; give a path from the package's folder, with forward slashes", name)
+		return ""
+	}
+	text, err := os.ReadFile(filepath.Join(b.source.Dir, filepath.FromSlash(name)))
+	switch {
+	case err != nil:
+		b.errorf(at, "cannot read doc=%s; give the path of a file, from the package's folder", name)
+	case !utf8.Valid(text) || slices.Contains(text, 0):
+		b.errorf(at, "doc=%s is not UTF-8 text; save it as UTF-8", name)
+	}
+	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r\n", "\n"))
+}
+
+func dereference(t types.Type) (_ types.Type, wasPointer bool) {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		return types.Unalias(pointer.Elem()), true
+	}
+	return types.Unalias(t), false
+}
+
+func isNamed(t types.Type, path, name string) bool { return qualifiedName(t) == path+"."+name }
+
+func qualifiedName(t types.Type) string {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil {
+		return ""
+	}
+	return named.Obj().Pkg().Path() + "." + named.Obj().Name()
+}
