@@ -40,6 +40,17 @@ func markCycles(tools []*Tool) {
 // Cycle returns the names along a cycle that t reaches, the first repeated at
 // the end, or nil. It passes only through the fields that follow accepts.
 func (t *Type) Cycle(follow func(*Field) bool) []string {
+	return t.cycle(func(def *Def, use int) bool { return !def.IsStruct() || follow(def.Fields[use]) })
+}
+
+// EndlessCycle returns a cycle of structs that every value would have to go round.
+func (t *Type) EndlessCycle() []string {
+	return t.cycle(func(def *Def, use int) bool {
+		return def.IsStruct() && !def.Fields[use].Optional && def.Fields[use].Type.Form().Kind == Ref
+	})
+}
+
+func (t *Type) cycle(follow func(def *Def, use int) bool) []string {
 	const open, done = 1, 2
 	state := map[*Def]int{}
 	var path []*Def
@@ -59,7 +70,7 @@ func (t *Type) Cycle(follow func(*Field) bool) []string {
 		}
 		state[def], path = open, append(path, def)
 		for i, use := range def.Uses() {
-			if i >= len(def.Fields) || follow(def.Fields[i]) {
+			if follow(def, i) {
 				if names := visit(use.Innermost().Def); names != nil {
 					return names
 				}

@@ -3,6 +3,8 @@ package model
 import (
 	"cmp"
 	"go/types"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/annotations"
@@ -53,7 +55,7 @@ func (b *builder) checkNames() {
 		}
 		for _, other := range byName[key] {
 			tool.Versioned, other.Versioned = true, true
-			if trimVersion(other.Version) == trimVersion(tool.Version) {
+			if CompareVersions(other.Version, tool.Version) == 0 {
 				b.diags.Errorf(tool.Pos, "%s has the name %q, and so has %s at %s; give one another with name=, or a version=",
 					tool.GoName, tool.Name, other.GoName, b.where(other.Pos))
 			}
@@ -68,12 +70,20 @@ func (b *builder) checkNames() {
 	}
 }
 
-func trimVersion(version string) string {
-	parts := strings.Split(version, ".")
-	for i, part := range parts {
-		parts[i] = strings.TrimLeft(part, "0")
+// CompareVersions orders dotted numbers. A missing part is 0.
+func CompareVersions(a, b string) int {
+	parts := func(version string) []int {
+		var numbers []int
+		for part := range strings.SplitSeq(version, ".") {
+			n, _ := strconv.Atoi(part)
+			numbers = append(numbers, n)
+		}
+		for len(numbers) > 0 && numbers[len(numbers)-1] == 0 {
+			numbers = numbers[:len(numbers)-1]
+		}
+		return numbers
 	}
-	return strings.TrimRight(strings.Join(parts, "."), ".")
+	return slices.Compare(parts(a), parts(b))
 }
 
 func (b *builder) checkGoName(tool *Tool, constructors map[string]*Tool) {

@@ -126,6 +126,7 @@ type Def struct {
 	Go   types.Type
 	Name string
 	Pos  token.Pos
+	Doc  string
 	// Recursive says that the type is part of a cycle.
 	Recursive bool
 

@@ -196,6 +196,7 @@ func (b *builder) ref(t types.Type, at site, fill func(*Def)) *Type {
 	def := &Def{Go: t, Name: TypeName(t), Pos: at.pos}
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		def.Pos = named.Obj().Pos()
+		def.Doc = describe(b.program.Comment(def.Pos).Text, named.Obj().Name())
 	} else if def.Name == "" {
 		def.Name = strings.ReplaceAll(at.name, ".", "")
 	}

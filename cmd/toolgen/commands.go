@@ -1,0 +1,156 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/toolgen/toolgen/generator"
+)
+
+func (o *options) config(patterns []string) generator.Config {
+	return generator.Config{Patterns: patterns, Tags: o.tags}
+}
+
+// load prints the diagnostics. With -json they go to out, which is standard
+// error for a command that has other things to print.
+func (o *options) load(patterns []string, out *os.File, warnings bool) (*generator.Result, error) {
+	for _, pattern := range patterns {
+		if !strings.ContainsAny(pattern, `./\`) && !slices.Contains([]string{"all", "work", "tool"}, pattern) && !isModulePath(pattern) {
+			return nil, usageError{fmt.Errorf("%q is not a command; for a package in a folder, write ./%s", pattern, pattern)}
+		}
+	}
+	result, err := generator.Load(o.config(patterns))
+	if err != nil {
+		return nil, err
+	}
+	o.report(out, slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d generator.Diagnostic) bool { return !warnings && d.Rule != "" }))
+	if result.Failed() {
+		return result, errReported
+	}
+	return result, nil
+}
+
+// isModulePath allows for a module whose path is one word.
+func isModulePath(word string) bool {
+	text, _ := os.ReadFile("go.mod") // without one, the word is no module's
+	return slices.Contains(strings.Split(strings.ReplaceAll(string(text), "\r", ""), "\n"), "module "+word)
+}
+
+func generate(o *options, patterns []string) error {
+	result, err := o.load(patterns, os.Stdout, true)
+	if err != nil {
+		return err
+	}
+	if len(result.Changes) == 0 && len(result.Catalogs()) == 0 {
+		fmt.Fprintln(os.Stderr, "toolgen: no tools found; mark a function with //toolgen:tool")
+	}
+	return result.Write()
+}
+
+func check(o *options, patterns []string) error {
+	result, err := o.load(patterns, os.Stdout, true)
+	if result == nil {
+		return err
+	}
+	for _, change := range result.Changes {
+		state := "stale"
+		if change.Old == nil {
+			state = "missing"
+		} else if change.New == nil {
+			state = "orphaned"
+		}
+		path, fix := relative(change.Path), o.fixFor(change)
+		if o.json {
+			o.report(os.Stdout, []generator.Diagnostic{{File: change.Path, Message: "the file is " + state + "; run " + fix}})
+			continue
+		}
+		fmt.Printf("%s is %s; run: %s\n", printable(path), state, printable(fix))
+		printDiff(udiff.Unified(path+" (on disk)", path+" (generated)", string(change.Old), string(change.New)))
+	}
+	if len(result.Changes) > 0 || o.failOnWarnings && len(result.Diagnostics) > 0 {
+		return errReported
+	}
+	return err
+}
+
+func (o *options) fixFor(change generator.Change) string {
+	dir := relative(filepath.Dir(change.Path))
+	if dir != "." && !strings.HasPrefix(dir, "..") && !filepath.IsAbs(dir) {
+		dir = "./" + dir
+	}
+	if strings.ContainsAny(dir, " $&()*;<>?[]|\"") {
+		dir = "'" + dir + "'"
+	}
+	if o.tags != "" {
+		return "go tool toolgen -tags " + o.tags + " " + dir
+	}
+	return "go tool toolgen " + dir
+}
+
+func schema(o *options, patterns []string) error {
+	if o.typeName != "" {
+		text, diagnostics, err := generator.TypeSchema(o.config(patterns), o.typeName, o.target)
+		if o.report(os.Stderr, diagnostics); err == nil && text == nil {
+			err = errReported
+		}
+		fmt.Print(string(text))
+		return err
+	}
+	result, err := o.load(patterns, os.Stderr, false)
+	if err != nil {
+		return err
+	}
+	text, err := result.ToolsArray(o.target)
+	fmt.Print(string(text))
+	return err
+}
+
+func diff(o *options, files []string) error {
+	if len(files) != 2 || files[0] == "-" && files[1] == "-" {
+		return usageError{errors.New("diff takes two files, of which one may be -")}
+	}
+	before, errBefore := readInput(files[0])
+	after, errAfter := readInput(files[1])
+	if err := errors.Join(errBefore, errAfter); err != nil {
+		return err
+	}
+	differences, err := generator.Diff(before, after)
+	if err != nil {
+		return fmt.Errorf("cannot compare %s with %s: %w", files[0], files[1], err)
+	}
+	if o.json {
+		err = printJSON(differences)
+	} else {
+		err = printDifferences(differences)
+	}
+	if err == nil && slices.ContainsFunc(differences, generator.Difference.Unannounced) {
+		return errors.New("calls that were valid no longer are; undo the breaking changes, or raise version= on those tools")
+	}
+	return err
+}
+
+func printDifferences(differences []generator.Difference) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, d := range differences {
+		if d.Kind == "breaking" && d.Versioned {
+			d.Message += " (the version rose)"
+		}
+		printRow(table, d.Kind, strings.TrimSpace(d.Tool+" "+d.Path), d.Message)
+	}
+	return table.Flush()
+}
+
+func readInput(name string) ([]byte, error) {
+	if name == "-" {
+		return io.ReadAll(os.Stdin)
+	}
+	return os.ReadFile(name)
+}

@@ -1,0 +1,138 @@
+// Toolgen writes strict-mode schemas, decoders and validators for the Go
+// functions that a language model may call. Run toolgen -h for its commands.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+type command struct {
+	name, operands, help string
+	flags                []string
+	run                  func(*options, []string) error
+}
+
+var commands = []command{
+	{"", "[packages]", `Writes tools_gen.go and tools_gen.json in each package that has //toolgen:tool or
+//toolgen:output, and removes them from one that no longer has. The default package is ".".
+After an error nothing is written.`, []string{"tags", "json"}, generate},
+	{"check", "[packages]", `Writes nothing. Prints a diff for each generated file that is stale, missing or orphaned,
+and then exits with 1.`, []string{"tags", "json", "fail-on-warnings"}, check},
+	{"list", "[packages]", `Prints a table of tools: handler, parameters, schema size, estimated tokens and use of
+each target's limits.`, []string{"tags", "json"}, list},
+	{"schema", "[package]", `Prints a provider's "tools" array, ready to send, or with -type the schema of any struct.`,
+		[]string{"tags", "json", "target", "type"}, schema},
+	{"diff", "OLD.json NEW.json", `Lists the changes between two tools_gen.json files; "-" is standard input. Exits with 1 if
+a call that was valid no longer is, and the tool's version did not rise.`, []string{"json"}, diff},
+}
+
+type options struct {
+	tags, target, typeName string
+	json, failOnWarnings   bool
+}
+
+func (o *options) flagSet(c command) *flag.FlagSet {
+	all := flag.NewFlagSet("", flag.ContinueOnError)
+	all.StringVar(&o.tags, "tags", "", "build `tags`, with commas between")
+	all.BoolVar(&o.json, "json", false, "print JSON, for scripts")
+	all.BoolVar(&o.failOnWarnings, "fail-on-warnings", false, "exit with 1 after a warning too")
+	all.StringVar(&o.target, "target", "openai", "the `provider`: openai, openai-responses, anthropic, gemini or mcp")
+	all.StringVar(&o.typeName, "type", "", "the `name` of a struct, which needs no annotation")
+	set := flag.NewFlagSet(c.name, flag.ContinueOnError)
+	set.SetOutput(io.Discard)
+	for _, name := range c.flags {
+		f := all.Lookup(name)
+		set.Var(f.Value, name, f.Usage)
+	}
+	return set
+}
+
+// usageError is a command line that makes no sense.
+type usageError struct{ error }
+
+// errReported stands for a failure that has been printed already.
+var errReported = errors.New("failed")
+
+func main() {
+	// A run is short and keeps most of what it allocates.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "-h")
+	}
+	c := commands[0]
+	if i := slices.IndexFunc(commands, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i > 0 {
+		c, args = commands[i], args[1:]
+	}
+	var o options
+	flags := o.flagSet(c)
+	operands, err := parse(flags, args)
+	if err == nil {
+		err = c.run(&o, operands)
+	}
+	_, isUsage := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, flag.ErrHelp):
+		printHelp(c, flags)
+		return 0
+	case isUsage || errors.Is(err, generator.ErrUnknownTarget):
+		fmt.Fprintf(os.Stderr, "toolgen: %s\nRun \"%s -h\" for help.\n", printable(err.Error()), c.title())
+		return exitUsage
+	case !errors.Is(err, errReported):
+		for line := range strings.Lines(err.Error()) {
+			fmt.Fprintln(os.Stderr, "toolgen:", printable(strings.TrimPrefix(strings.TrimSpace(line), "toolgen: ")))
+		}
+	}
+	return exitFailure
+}
+
+// parse takes flags after operands too.
+func parse(flags *flag.FlagSet, args []string) (operands []string, err error) {
+	for {
+		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+			return nil, err
+		} else if err != nil {
+			return nil, usageError{err}
+		}
+		if flags.NArg() == 0 {
+			return operands, nil
+		}
+		operands, args = append(operands, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+func (c command) title() string { return strings.TrimSpace("toolgen " + c.name) }
+
+func printHelp(c command, flags *flag.FlagSet) {
+	fmt.Printf("Usage: %s [flags] %s\n\n%s\n\n", c.title(), c.operands, c.help)
+	flags.SetOutput(os.Stdout)
+	flags.PrintDefaults()
+	if c.name != "" {
+		return
+	}
+	for _, other := range commands[1:] {
+		fmt.Printf("\n%s [flags] %s\n    %s\n", other.title(), other.operands, strings.ReplaceAll(other.help, "\n", "\n    "))
+	}
+	fmt.Println("\nThe exit code is 0 on success, 1 on failure and 2 on wrong usage. \"toolgen COMMAND -h\" lists a command's flags.")
+}

@@ -1,0 +1,120 @@
+package generator
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"github.com/toolgen/toolgen/generator/internal/diag"
+	"github.com/toolgen/toolgen/generator/internal/emit"
+	"github.com/toolgen/toolgen/generator/internal/load"
+	"github.com/toolgen/toolgen/generator/internal/schema"
+)
+
+// Change is a generated file that is not as it should be.
+type Change struct {
+	Path string
+	// Old is nil for a missing file, and has plain line endings. New is nil for an orphan.
+	Old, New []byte
+}
+
+// output is what one folder should hold. It is empty for a package without tools.
+type output struct{ code, manifest []byte }
+
+var (
+	headerLine = regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(emit.Header) + `$`)
+	// manifestStart also knows a manifest that was cut short, or that has conflict markers further down.
+	manifestStart = regexp.MustCompile(`^\s*\{\s*"format":\s*([0-9]+),\s*("targets":\s*\[[^\]]*\],\s*)?"tools":`)
+	formatNumber  = regexp.MustCompile(`^\s*\{\s*"format":\s*([0-9]+)`)
+)
+
+// plan compares a folder with what it should hold. It leaves alone what toolgen did not write.
+func plan(dir string, wanted output, diags *diag.List) []Change {
+	code := Change{Path: filepath.Join(dir, load.GoFile), New: wanted.code}
+	manifest := Change{Path: filepath.Join(dir, load.JSONFile), New: wanted.manifest}
+	code.Old, manifest.Old = read(code.Path, diags), read(manifest.Path, diags)
+	codeIsOurs := headerLine.Match(code.Old)
+	if match := formatNumber.FindSubmatch(manifest.Old); match != nil && (codeIsOurs || manifestStart.Match(manifest.Old)) {
+		if format, _ := strconv.Atoi(string(match[1])); format > schema.Format {
+			diags.ErrorAt(token.Position{Filename: manifest.Path}, fmt.Sprintf("it has format %d, and this toolgen writes %d; update toolgen", format, schema.Format))
+		}
+	}
+	var changes []Change
+	for _, file := range []struct {
+		Change
+		ours bool
+	}{{manifest, codeIsOurs || manifestStart.Match(manifest.Old)}, {code, codeIsOurs}} {
+		switch {
+		case (file.Old == nil) == (file.New == nil) && bytes.Equal(file.Old, file.New):
+		case file.ours, file.New != nil && len(bytes.TrimSpace(file.Old)) == 0:
+			changes = append(changes, file.Change)
+		case file.New != nil:
+			diags.ErrorAt(token.Position{Filename: file.Path, Line: 1, Column: 1}, "toolgen did not write this file, and will not replace it; rename or delete it")
+		}
+	}
+	return changes
+}
+
+// read returns nil for a missing file, and undoes what a checkout or an editor may have done to one.
+func read(path string, diags *diag.List) []byte {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) {
+			diags.ErrorAt(token.Position{Filename: path}, errors.Unwrap(err).Error()+"; make it a readable file, or delete it")
+		}
+		return nil
+	}
+	return append([]byte{}, bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))...)
+}
+
+// Write makes the changes, unless the result has errors. Every file is written
+// beside its place first, so that a failure to write leaves all as they were.
+func (r *Result) Write() error {
+	if r.Failed() {
+		return errors.New("nothing is written while there are errors")
+	}
+	staged := make([]string, len(r.Changes))
+	defer func() {
+		for _, name := range staged {
+			_ = os.Remove(name) // gone already, unless something failed
+		}
+	}()
+	for i, change := range r.Changes {
+		if change.New == nil {
+			continue
+		}
+		var err error
+		if staged[i], err = stage(change); err != nil {
+			return fmt.Errorf("cannot write %s: %w", change.Path, err)
+		}
+	}
+	var errs []error
+	for i, change := range r.Changes {
+		if change.New == nil {
+			errs = append(errs, os.Remove(change.Path))
+		} else {
+			errs = append(errs, os.Rename(staged[i], change.Path))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func stage(change Change) (string, error) {
+	// The go command ignores a name that starts with a dot.
+	file, err := os.CreateTemp(filepath.Dir(change.Path), ".toolgen-*")
+	if err != nil {
+		return "", err
+	}
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(change.Path); err == nil {
+		mode = info.Mode().Perm()
+	}
+	_, err = file.Write(change.New)
+	return file.Name(), errors.Join(err, file.Chmod(mode), file.Close())
+}

@@ -1,0 +1,132 @@
+// Package compare lists what changed between two manifests, from the view of
+// a caller: a change is breaking if a call that the runtime took is now refused.
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// The kinds of change.
+const (
+	Breaking   = "breaking"
+	Compatible = "compatible"
+	Wording    = "wording"
+)
+
+// Change is one difference.
+type Change struct {
+	Tool, Path, Kind, Message string
+	// Versioned says that the tool's version rose.
+	Versioned bool
+}
+
+// Manifests returns the changes from before to after.
+func Manifests(before, after *Manifest) []Change {
+	return append(entries(before.Tools, after.Tools, ""), entries(before.Outputs, after.Outputs, "output ")...)
+}
+
+func byName(list []*entry) map[string][]*entry {
+	versions := map[string][]*entry{}
+	for _, e := range list {
+		versions[e.Name] = append(versions[e.Name], e)
+	}
+	return versions
+}
+
+func entries(before, after []*entry, prefix string) []Change {
+	var changes []Change
+	old, current := byName(before), byName(after)
+	matched := map[*entry]bool{}
+	for _, was := range before {
+		c := &comparison{tool: prefix + was.Name, before: was, seen: map[[2]*node]bool{}}
+		if len(old[was.Name]) > 1 {
+			c.tool += "@" + was.Version
+		}
+		if c.after = successor(was, current[was.Name]); c.after == nil {
+			c.add("", Breaking, "removed")
+		} else {
+			matched[c.after] = true
+			c.settings()
+			c.value("", was.Parameters, c.after.Parameters)
+		}
+		changes = append(changes, c.changes...)
+	}
+	for _, is := range after {
+		if !matched[is] {
+			message := "added"
+			if old[is.Name] != nil {
+				message = "version " + is.Version + " added"
+			}
+			changes = append(changes, Change{Tool: prefix + is.Name, Kind: Compatible, Message: message})
+		}
+	}
+	return changes
+}
+
+// successor returns the same version if it is still there, and else the highest.
+func successor(was *entry, versions []*entry) *entry {
+	if i := slices.IndexFunc(versions, func(is *entry) bool { return model.CompareVersions(is.Version, was.Version) == 0 }); i >= 0 {
+		return versions[i]
+	}
+	if versions == nil {
+		return nil
+	}
+	return slices.MaxFunc(versions, func(a, b *entry) int { return model.CompareVersions(a.Version, b.Version) })
+}
+
+type comparison struct {
+	tool          string
+	before, after *entry
+	changes       []Change
+	// seen ends the descent into recursive schemas.
+	seen map[[2]*node]bool
+}
+
+func (c *comparison) add(path, kind, format string, args ...any) {
+	rose := c.after != nil && model.CompareVersions(c.after.Version, c.before.Version) > 0
+	c.changes = append(c.changes, Change{c.tool, strings.TrimPrefix(path, "."), kind, fmt.Sprintf(format, args...), rose})
+}
+
+func (c *comparison) settings() {
+	was, is := c.before, c.after
+	setting := func(name, was, is string, breaks bool) {
+		if was != is {
+			c.add("", kindOf(breaks), "%s: %s → %s", name, cmp.Or(was, "none"), cmp.Or(is, "none"))
+		}
+	}
+	flag := func(name string, was, is, breaks bool) {
+		setting(name, strconv.FormatBool(was), strconv.FormatBool(is), breaks)
+	}
+	setting("version", was.Version, is.Version, false)
+	// A tool in a group can still be called by its own name, but not the other way round.
+	setting("group", was.Group, is.Group, was.Group != "")
+	setting("timeout", was.Timeout, is.Timeout, false)
+	setting("tags", strings.Join(was.Tags, ","), strings.Join(is.Tags, ","), false)
+	setting("once key", was.OnceKey, is.OnceKey, false)
+	flag("strict", was.Strict, is.Strict, false)
+	flag("readonly", was.ReadOnly, is.ReadOnly, false)
+	flag("destructive", was.Destructive, is.Destructive, false)
+	flag("serial", was.Serial, is.Serial, false)
+	flag("once", was.Once, is.Once, false)
+	// Without an approver, such a tool refuses every call.
+	flag("approve", was.Approve, is.Approve, is.Approve)
+	if compact(was.OutputSchema) != compact(is.OutputSchema) {
+		c.add("", Compatible, "the result's schema changed")
+	}
+	if was.Description != is.Description {
+		c.add("", Wording, "description changed")
+	}
+}
+
+func kindOf(breaks bool) string {
+	if breaks {
+		return Breaking
+	}
+	return Compatible
+}

@@ -1,0 +1,125 @@
+package compare
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/toolgen/toolgen/generator/internal/schema"
+)
+
+// Manifest is a parsed tools_gen.json.
+type Manifest struct {
+	Format         int
+	Tools, Outputs []*entry
+}
+
+type entry struct {
+	Name, Description, Version, Group, Timeout, OnceKey  string
+	Strict, ReadOnly, Destructive, Serial, Once, Approve bool
+	Tags                                                 []string
+	Parameters                                           *node
+	OutputSchema                                         json.RawMessage
+	Enforced                                             map[string]map[string]json.RawMessage
+}
+
+// node is a schema, with the keywords that its description stands for put back.
+type node struct {
+	keywords map[string]json.RawMessage
+	anyOf    []*node
+	// children holds items, propertyNames and a map's additionalProperties.
+	children         map[string]*node
+	properties, defs map[string]*node
+	required         []string
+}
+
+// UnmarshalJSON leaves a boolean schema empty.
+func (n *node) UnmarshalJSON(text []byte) error {
+	if text[0] != '{' {
+		return nil
+	}
+	var parts struct {
+		AnyOf                                      []*node
+		Items, PropertyNames, AdditionalProperties *node
+		Properties                                 map[string]*node
+		Defs                                       map[string]*node `json:"$defs"`
+		Required                                   []string
+	}
+	err := errors.Join(json.Unmarshal(text, &parts), json.Unmarshal(text, &n.keywords))
+	n.anyOf, n.properties, n.defs, n.required = parts.AnyOf, parts.Properties, parts.Defs, parts.Required
+	n.children = map[string]*node{"items": parts.Items, "propertyNames": parts.PropertyNames, "additionalProperties": parts.AdditionalProperties}
+	return err
+}
+
+// restore puts back the keywords that were moved into descriptions. It reports whether the schema is whole.
+func (n *node) restore(pointer string, enforced map[string]map[string]json.RawMessage) bool {
+	if n == nil {
+		return false
+	}
+	for name, value := range enforced[pointer] {
+		if n.keywords != nil {
+			n.keywords[name] = value
+		}
+	}
+	whole := true
+	for i, branch := range n.anyOf {
+		whole = branch.restore(pointer+"/anyOf/"+strconv.Itoa(i), enforced) && whole
+	}
+	for name, child := range n.children {
+		whole = (child == nil || child.restore(pointer+"/"+name, enforced)) && whole
+	}
+	for name, property := range n.properties {
+		whole = property.restore(pointer+"/properties/"+schema.PointerEscaper.Replace(name), enforced) && whole
+	}
+	for name, def := range n.defs {
+		whole = def.restore(pointer+"/$defs/"+name, enforced) && whole
+	}
+	return whole
+}
+
+func (n *node) text(keyword string) string {
+	var s string
+	if json.Unmarshal(n.keywords[keyword], &s) != nil {
+		return compact(n.keywords[keyword])
+	}
+	return s
+}
+
+func compact(text json.RawMessage) string {
+	var out bytes.Buffer
+	_ = json.Compact(&out, text) // it has been parsed, or is empty
+	return out.String()
+}
+
+// Parse reads a manifest.
+func Parse(text []byte) (*Manifest, error) {
+	const notOne = "it is not a tools_gen.json"
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	var head struct{ Format *int }
+	switch err := json.Unmarshal(text, &head); {
+	case len(bytes.TrimSpace(text)) == 0:
+		return nil, errors.New(notOne + ": it is empty")
+	case bytes.HasPrefix(text, []byte("\xff\xfe")):
+		return nil, errors.New("it is UTF-16; save it as UTF-8")
+	case !json.Valid(text):
+		return nil, fmt.Errorf("%s: %w", notOne, err)
+	case err != nil || head.Format == nil || *head.Format < 1:
+		return nil, errors.New(notOne + `: it has no "format" number`)
+	case *head.Format > schema.Format:
+		return nil, fmt.Errorf("it has format %d, and this toolgen reads up to %d; update toolgen", *head.Format, schema.Format)
+	}
+	m := &Manifest{}
+	if err := json.Unmarshal(text, m); err != nil || m.Tools == nil {
+		return nil, errors.New(notOne + `: it has no list of "tools" with their schemas`)
+	}
+	for _, e := range append(m.Tools[:len(m.Tools):len(m.Tools)], m.Outputs...) {
+		if e == nil || e.Name == "" || !e.Parameters.restore("", e.Enforced) {
+			return nil, errors.New(notOne + ": a tool lacks its name or its schema")
+		}
+		e.Version = cmp.Or(e.Version, "1")
+	}
+	return m, nil
+}

@@ -1,0 +1,162 @@
+package emit
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// validatorBody returns nil for a type without rules. The structs inside it have checked themselves.
+func (e *emitter) validatorBody(def *model.Def) []jen.Code {
+	c, v := jen.Id(e.names.local("c")), pointerVar(e.names.local("v"))
+	if def.Body != nil {
+		return e.checks(def.Body, c, v, scope{hint: def.Name})
+	}
+	var body []jen.Code
+	for _, field := range def.Fields {
+		body = append(body, e.through(v, field.Path, func(p place) []jen.Code {
+			return e.checks(field.Type, jen.Add(c).Dot("Field").Call(jen.Lit(field.Name)), p, fieldScope(def, field))
+		})...)
+	}
+	for _, path := range def.Hooks {
+		body = append(body, e.through(v, path, func(p place) []jen.Code {
+			return []jen.Code{e.wire("Validate").Call(c, p.address())}
+		})...)
+	}
+	return body
+}
+
+// through follows a selector, guarding each pointer on the way.
+func (e *emitter) through(p place, path []model.Step, then func(place) []jen.Code) []jen.Code {
+	if len(path) == 0 {
+		return then(p)
+	}
+	p = p.field(path[0].Name)
+	if !path[0].Pointer {
+		return e.through(p, path[1:], then)
+	}
+	return e.unlessNil(p, e.through(place{p.expr, true}, path[1:], then))
+}
+
+func (e *emitter) unlessNil(p place, body []jen.Code) []jen.Code {
+	if body == nil {
+		return nil
+	}
+	return []jen.Code{jen.If(p.value().Op("!=").Add(e.predeclared("nil"))).Block(body...)}
+}
+
+// checks returns the statements that check the value at p, whose Checker is c.
+func (e *emitter) checks(t *model.Type, c jen.Code, p place, s scope) []jen.Code {
+	var body []jen.Code
+	switch t.Kind {
+	case model.Pointer:
+		body = e.unlessNil(p, e.checks(t.Elem, c, place{p.operand(), true}, s))
+	case model.Embedded:
+		body = e.checks(t.Elem, c, p.field(t.Selector), s)
+	case model.Slice, model.Array:
+		body = e.ruleChecks(t, c, p, s)
+		i := jen.Id(e.loopVar("i", s))
+		if inner := e.checks(t.Elem, jen.Add(c).Dot("Index").Call(i), place{p.operand().Index(i), false}, s.deeper()); inner != nil {
+			body = append(body, jen.For(jen.Add(i).Op(":=").Range().Add(p.value())).Block(inner...))
+		}
+	case model.Map:
+		body = e.ruleChecks(t, c, p, s)
+		entry, value := jen.Id(e.loopVar("entry", s)), jen.Id(e.loopVar("value", s))
+		if inner := e.checks(t.Elem, entry, place{value, false}, s.deeper()); inner != nil {
+			body = append(body, jen.For(jen.List(entry, value).Op(":=").Range().Add(e.wire("Values")).Call(c, p.value())).Block(inner...))
+		}
+	default:
+		body = e.ruleChecks(t, c, p, s)
+	}
+	if t.Validates {
+		body = append(body, e.wire("Validate").Call(c, p.address()))
+	}
+	return body
+}
+
+// ruleChecks returns one line for each of t's own rules.
+func (e *emitter) ruleChecks(t *model.Type, c jen.Code, p place, s scope) []jen.Code {
+	var lines []jen.Code
+	r, value := t.Rules, p.value()
+	if t.Kind == model.Array {
+		value = jen.Add(p.expr).Index(jen.Op(":"))
+	}
+	check := func(function string, arguments ...jen.Code) {
+		lines = append(lines, e.wire(function).Call(append([]jen.Code{c, value}, arguments...)...))
+	}
+	bound := func(function, text string) {
+		if text != "" {
+			check(function, e.number(t, text))
+		}
+	}
+	count := func(function string, n *int) {
+		if n != nil {
+			check(function, jen.Lit(*n))
+		}
+	}
+	bound("Min", r.Minimum)
+	bound("Above", r.ExclusiveMinimum)
+	bound("Max", r.Maximum)
+	bound("Below", r.ExclusiveMaximum)
+	if t.Kind == model.Float && r.MultipleOf != "" {
+		check("DecimalMultipleOf", jen.Lit(r.MultipleOf))
+	} else {
+		bound("MultipleOf", r.MultipleOf)
+	}
+	if r.Enum != nil && t.Kind != model.String {
+		var members []jen.Code
+		for _, member := range r.Enum {
+			members = append(members, jen.Id(member))
+		}
+		check("OneOf", members...)
+	}
+	count("MinLength", r.MinLength)
+	count("MaxLength", r.MaxLength)
+	if r.Pattern != "" {
+		check("Match", e.patternTable(t, s))
+	}
+	if r.Format != "" {
+		check("Format", jen.Lit(r.Format))
+	}
+	count("MinItems", r.MinItems)
+	count("MaxItems", r.MaxItems)
+	count("MinProperties", r.MinProperties)
+	count("MaxProperties", r.MaxProperties)
+	if r.UniqueItems {
+		if t.Elem != nil && slices.Contains([]model.Kind{model.Bool, model.Int, model.Float, model.String}, t.Elem.Kind) {
+			check("Unique")
+		} else {
+			check("UniqueValues")
+		}
+	}
+	return lines
+}
+
+// number writes a bound. The model has made it a literal that Go reads too.
+func (e *emitter) number(t *model.Type, text string) jen.Code {
+	if t.Decoder != "Duration" {
+		return jen.Id(text)
+	}
+	d, _ := time.ParseDuration(text)
+	for _, unit := range []struct {
+		name string
+		size time.Duration
+	}{{"Hour", time.Hour}, {"Minute", time.Minute}, {"Second", time.Second}, {"Millisecond", time.Millisecond}} {
+		if d != 0 && d%unit.size == 0 {
+			return jen.Id(strconv.FormatInt(int64(d/unit.size), 10)).Op("*").Add(e.qual("time", "time", unit.name))
+		}
+	}
+	return jen.Id(strconv.FormatInt(int64(d), 10))
+}
+
+func (e *emitter) patternTable(t *model.Type, s scope) jen.Code {
+	members := []jen.Code{jen.Id("Text").Op(":").Add(stringLiteral(t.Rules.Pattern))}
+	if t.Rules.GoPattern != t.Rules.Pattern {
+		members = append(members, jen.Id("Go").Op(":").Add(stringLiteral(t.Rules.GoPattern)))
+	}
+	return e.table(unexported(s.hint)+"Pattern", "pattern "+t.Rules.Pattern, jen.Op("&").Add(e.wire("Pattern")).Values(members...))
+}

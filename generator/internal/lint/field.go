@@ -1,0 +1,159 @@
+package lint
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/schema"
+)
+
+func (r reporter) definition(pkg *model.Package, def *model.Def) {
+	for _, field := range def.Fields {
+		r.description(field)
+		r.values(field)
+		for _, target := range schema.Targets {
+			if target.Refuses(field.Name) && !slices.Contains(pkg.Targets, target.Name) {
+				r.warn(field.Pos, propertyName, "%s refuses the property name %q; to keep that provider open, give it a json name that matches %s", target.Title, field.Name, target.PropertyName)
+				break
+			}
+		}
+	}
+}
+
+func (r reporter) description(f *model.Field) {
+	inner := f.Type.Innermost()
+	hasTypeDoc := false
+	for t := f.Type; t != nil; t = t.Elem {
+		hasTypeDoc = hasTypeDoc || t.Doc != ""
+	}
+	switch {
+	case f.Description == "" && !hasTypeDoc && inner.Rules.Enum == nil && inner.Def == nil:
+		r.warn(f.Pos, paramDescription, "%s has no description; say in a comment what it means, with its unit or an example", f.Name)
+	case restates(f.Description, f.Name) && inner.Rules.Enum == nil && inner.Def == nil:
+		r.warn(f.Pos, restatesName, "the description of %s only repeats its name; add its unit, its form or an example", f.Name)
+	}
+	if inner.Kind == model.String && inner.Rules.Enum == nil && inner.Rules.Pattern == "" && inner.Rules.Format == "" && listsClosedSet(f.Description) {
+		r.warn(f.Pos, undeclaredEnum, "the description of %s lists its values, but any string is accepted; declare them with enum=, or as constants of a string type", f.Name)
+	}
+	if value := statedDefault(f.Description, f.Type.Form()); value != "" && f.Default == "" {
+		r.warn(f.Pos, undeclaredDef, "the description of %s gives the default %s, but none is applied; add default=%[2]s", f.Name, value)
+	}
+	if inner.Kind == model.String && inner.Rules.Enum == nil && !f.Secret && asksForCredential(f.Name) {
+		r.warn(f.Pos, credential, "%s asks the model for a credential, which then sits in prompts and logs; pass it to the handler in its context, or else tag it secret", f.Name)
+	}
+}
+
+func (r reporter) values(f *model.Field) {
+	inner := f.Type.Innermost()
+	seen := map[string]string{}
+	for _, member := range inner.Rules.Enum {
+		if other, ok := seen[strings.ToLower(member)]; ok {
+			r.warn(f.Pos, enumCase, "%s has the members %q and %q, which differ only in case, so a model's slip of case cannot be corrected; rename one", f.Name, other, member)
+			break
+		}
+		seen[strings.ToLower(member)] = member
+	}
+	if pattern := inner.Rules.GoPattern; pattern != "" && !anchored(pattern) {
+		r.warn(f.Pos, unanchored, "the pattern of %s may match any part of a value, and some servers refuse such a pattern; start it with ^ and end it with $", f.Name)
+	}
+	texts := slices.Concat([]string{f.Description, f.Title, f.Default, f.Type.Value().Doc}, f.Examples, inner.Rules.Enum)
+	if kind := secretIn(strings.Join(texts, "\n")); kind != "" {
+		r.warn(f.Pos, secretText, "the schema of %s holds what looks like %s, and is sent to the provider; remove it", f.Name, kind)
+	} else if f.Secret && f.Default != "" {
+		r.warn(f.Pos, secretText, "%s is secret, but its default is sent to the provider; remove it", f.Name)
+	}
+}
+
+func anchored(pattern string) bool {
+	re, err := syntax.Parse(pattern, syntax.Perl)
+	return err == nil && endsIn(re, syntax.OpBeginText) && endsIn(re, syntax.OpEndText)
+}
+
+// endsIn reports whether every branch has the anchor at the end where it belongs.
+func endsIn(re *syntax.Regexp, anchor syntax.Op) bool {
+	switch re.Op {
+	case syntax.OpAlternate, syntax.OpCapture:
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !endsIn(sub, anchor) })
+	case syntax.OpConcat:
+		if anchor == syntax.OpBeginText {
+			return endsIn(re.Sub[0], anchor)
+		}
+		return endsIn(re.Sub[len(re.Sub)-1], anchor)
+	default:
+		return re.Op == anchor
+	}
+}
+
+const quotedWord = "(?:'[^']{1,30}'|\"[^\"]{1,30}\"|`[^`]{1,30}`)"
+
+var (
+	// A list that follows these words is closed. A bare "'a' or 'b'" is too, unless it is offered as an example.
+	introducedList = regexp.MustCompile(`(?i)\b(one of|either|(allowed|valid|possible|supported|accepted|available) (values|options)( are)?|options are|must be|can be):?\s+` +
+		`(` + quotedWord + `|[\w-]+)(\s*(,|\|)\s*(or |and )?| or )(` + quotedWord + `|[\w-]+($|[,.;|)]| or | and ))`)
+	quotedChoice = regexp.MustCompile(quotedWord + `( for [\w ]+)?,? or ` + quotedWord)
+	openEnded    = regexp.MustCompile(`(?i)\b(e\.g|such as|example|like|etc|includ|format|for instance|or any|or other)`)
+)
+
+func listsClosedSet(description string) bool {
+	return description != "" && (strings.Contains(description, ",") || strings.Contains(description, " or ") || strings.Contains(description, "|")) &&
+		(introducedList.MatchString(description) || quotedChoice.MatchString(description)) && !openEnded.MatchString(description)
+}
+
+var defaultPhrase = regexp.MustCompile(`(?i)\bdefault(?:s to|s? is| value is| value:|s?:| of| =|s? )\s*(` + quotedWord + `|-?[\w.]*\w)(\s*\w+)?`)
+
+// statedDefault returns a default that the field could declare, and that is not its zero value.
+func statedDefault(description string, form *model.Type) string {
+	if !strings.Contains(description, "efault") {
+		return ""
+	}
+	match := defaultPhrase.FindStringSubmatch(description)
+	if match == nil {
+		return ""
+	}
+	value := strings.Trim(match[1], "'\"`")
+	var fits bool
+	switch form.Kind {
+	case model.Bool:
+		value = strings.ToLower(value)
+		fits = value == "true"
+	case model.Int, model.Float:
+		fits = strings.Trim(value, "-0123456789.") == "" && strings.Trim(value, "0.") != ""
+	case model.String:
+		alone := match[2] == "" && !slices.Contains([]string{"none", "null", "nil", "empty", "today", "now", "all"}, strings.ToLower(value))
+		fits = slices.Contains(form.Rules.Enum, value) || form.Rules.Enum == nil && (value != match[1] || alone)
+	default:
+	}
+	if !fits {
+		return ""
+	}
+	return value
+}
+
+var (
+	credentialName = regexp.MustCompile(`(^|_)(pass(word|wd|phrase)|pwd|secret|credentials?|api_?(key|token)|(access|private|secret|auth)_key|` +
+		`(access|auth|bearer|refresh|session|bot|github|oauth)_token|authorization)$`)
+	secretKinds = map[string]string{
+		"key": "an API key", "private": "a private key", "jwt": "a signed token", "url": "a password in a URL",
+	}
+	secretShapes = regexp.MustCompile(`(?P<key>\b(sk-[\w-]{20,}|[sr]k_live_\w{16,}|AKIA[0-9A-Z]{16}|gh[pousr]_\w{30,}|github_pat_\w{30,}|xox[abpr]-[\w-]{16,}|AIza[\w-]{35}))|` +
+		`(?P<private>-----BEGIN [A-Z ]*PRIVATE KEY)|(?P<jwt>\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})|(?P<url>://[^\s:/@]+:[^\s/@]*[0-9][^\s/@]*@)`)
+	secretHints = []string{"sk-", "k_live_", "AKIA", "gh", "github_pat_", "xox", "AIza", "-----", "eyJ", "://"}
+)
+
+func asksForCredential(name string) bool { return credentialName.MatchString(model.SnakeCase(name)) }
+
+func secretIn(text string) string {
+	if !slices.ContainsFunc(secretHints, func(hint string) bool { return strings.Contains(text, hint) }) {
+		return ""
+	}
+	for i, match := range secretShapes.FindStringSubmatch(text) {
+		// A placeholder is written with a run of one character.
+		if kind := secretKinds[secretShapes.SubexpNames()[i]]; kind != "" && match != "" && !strings.Contains(strings.ToLower(match), "xxxx") {
+			return kind
+		}
+	}
+	return ""
+}

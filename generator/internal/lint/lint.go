@@ -1,0 +1,111 @@
+// Package lint reviews tools as a model will read them. It only warns.
+package lint
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/diag"
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// Users write these names in nolint=, so they never change.
+const (
+	toolDescription  = "tool-description"
+	paramDescription = "param-description"
+	restatesName     = "restates-name"
+	nameVerb         = "name-verb"
+	nearDuplicate    = "near-duplicate"
+	tooManyTools     = "too-many-tools"
+	enumCase         = "enum-case"
+	undeclaredEnum   = "undeclared-enum"
+	undeclaredDef    = "undeclared-default"
+	deepNesting      = "deep-nesting"
+	unanchored       = "unanchored-pattern"
+	secretText       = "secret-text"
+	credential       = "credential"
+	budget           = "budget"
+	propertyName     = "property-name"
+	everything       = "all"
+)
+
+var rules = []string{
+	toolDescription, paramDescription, restatesName, nameVerb, nearDuplicate, tooManyTools, enumCase, undeclaredEnum,
+	undeclaredDef, deepNesting, unanchored, secretText, credential, budget, propertyName,
+	model.RuleUnenforced, model.RuleForeignEnum, model.RuleBuildConstraint, model.RuleUnusedDirective, everything,
+}
+
+// reporter warns on behalf of one tool, or of the package.
+type reporter struct {
+	diags    *diag.List
+	silenced []string
+}
+
+func (r reporter) warn(pos token.Pos, rule, format string, args ...any) {
+	if !slices.Contains(r.silenced, rule) && !slices.Contains(r.silenced, everything) {
+		r.diags.Warn(pos, rule, fmt.Sprintf(format, args...))
+	}
+}
+
+func (r reporter) on(tool *model.Tool) reporter {
+	return reporter{r.diags, slices.Concat(r.silenced, tool.NoLint)}
+}
+
+// Run applies every rule. A type that several tools share is warned about unless all of them silence the rule.
+func Run(pkg *model.Package, tools []*schema.Tool, diags *diag.List) {
+	r := reporter{diags, pkg.NoLint}
+	checkRuleNames(pkg.Pos, pkg.NoLint, diags)
+	Notes(pkg, diags)
+	type review struct {
+		def      *model.Def
+		silenced string
+	}
+	reviewed := map[review]bool{}
+	for _, tool := range tools {
+		checkRuleNames(tool.Pos, tool.NoLint, diags)
+		r.on(tool.Tool).tool(tool)
+		for _, def := range tool.Args.Defs() {
+			if key := (review{def, strings.Join(tool.NoLint, ",")}); !reviewed[key] {
+				reviewed[key] = true
+				r.on(tool.Tool).definition(pkg, def)
+			}
+		}
+	}
+	for _, set := range sets(tools) {
+		r.set(set)
+	}
+}
+
+// Notes reports only what the model noticed while it was built.
+func Notes(pkg *model.Package, diags *diag.List) {
+	r := reporter{diags, pkg.NoLint}
+	r.notes(pkg.Notes)
+	for _, tool := range pkg.Tools {
+		for _, def := range tool.Args.Defs() {
+			r.on(tool).notes(def.Notes)
+		}
+	}
+}
+
+func (r reporter) notes(notes []model.Note) {
+	for _, note := range notes {
+		r.warn(note.Pos, note.Rule, "%s", note.Message)
+	}
+}
+
+func checkRuleNames(pos token.Pos, names []string, diags *diag.List) {
+	for _, name := range names {
+		if slices.Contains(rules, name) {
+			continue
+		}
+		if near := wire.Nearest(name, rules); near != nil {
+			diags.Errorf(pos, "nolint names an unknown rule, %q; did you mean %q?", name, near[0])
+		} else {
+			diags.Errorf(pos, "nolint names an unknown rule, %q; use one of: %s", name, strings.Join(rules, ", "))
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/schema"
+)
+
+const comfortableDepth = 5
+
+func (r reporter) tool(t *schema.Tool) {
+	isTool := t.Entry != model.Output
+	switch {
+	case t.Description == "" && isTool:
+		r.warn(t.Pos, toolDescription, "%s has no description; say in its comment what it does, and when to use it and when not", t.Name)
+	case isTool && restates(t.Description, t.Name):
+		r.warn(t.Pos, restatesName, "the description of %s only repeats its name; say what it returns, and when to use it", t.Name)
+	}
+	if isTool && !hasVerb(t.Name) {
+		r.warn(t.Pos, nameVerb, "the name %s has no verb; say what the tool does, as in get_%[1]s, with name=", t.Name)
+	}
+	if depth := t.Forms[schema.OpenAI].Usage.Depth; depth > comfortableDepth {
+		r.warn(t.Pos, deepNesting, "the schema of %s nests %d levels deep, and models make more mistakes past %d; flatten it", t.Name, depth, comfortableDepth)
+	}
+	if kind := secretIn(t.Description); kind != "" {
+		r.warn(t.Pos, secretText, "the description of %s holds what looks like %s, and is sent to the provider; remove it", t.Name, kind)
+	}
+}
+
+// sets divides tools as the generated functions do: by receiver.
+func sets(tools []*schema.Tool) [][]*schema.Tool {
+	var all [][]*schema.Tool
+	for _, t := range tools {
+		i := slices.IndexFunc(all, func(set []*schema.Tool) bool { return set[0].Handler.Receiver == t.Handler.Receiver })
+		switch {
+		case t.Entry == model.Output:
+		case i < 0:
+			all = append(all, []*schema.Tool{t})
+		default:
+			all[i] = append(all[i], t)
+		}
+	}
+	return all
+}
+
+const comfortableTools = 20
+
+func (r reporter) set(tools []*schema.Tool) {
+	offers := schema.Offers(tools)
+	if len(offers) > comfortableTools {
+		extra := offers[comfortableTools].Members[0]
+		r.on(extra.Tool).warn(extra.Pos, tooManyTools, "this set offers %d tools, and models choose worse among more than %d; join some with group=, or offer a few at a time with Toolset.Relevant",
+			len(offers), comfortableTools)
+	}
+	last := tools[len(tools)-1]
+	for _, target := range schema.Targets {
+		if last.Forms[target.Name] == nil {
+			continue
+		}
+		for _, m := range target.Request(offers) {
+			// Four fifths is near.
+			if 5*m.Used >= 4*m.Limit {
+				r.on(last.Tool).warn(last.Pos, budget, "this set has %d %s, and %s takes %d in one request; offer fewer tools at a time, or see toolgen list for which use most",
+					m.Used, m.Name, target.Title, m.Limit)
+			}
+		}
+	}
+	r.duplicates(tools)
+}
+
+// duplicates finds tools whose names say the same, or whose descriptions do.
+// It compares by key, so that its time grows with the number of tools and not with its square.
+func (r reporter) duplicates(tools []*schema.Tool) {
+	byName, byDescription := map[string]*schema.Tool{}, map[string]*schema.Tool{}
+	for _, t := range tools {
+		name := meaning(t.Name)
+		if other := byName[name]; other != nil && other.Name != t.Name {
+			r.on(t.Tool).warn(t.Pos, nearDuplicate, "the names %s and %s say the same, so a model will mix them up; merge the tools, or name the difference", t.Name, other.Name)
+			continue
+		}
+		byName[name] = t
+		words := significant(t.Description)
+		// Descriptions that differ by one added word share a key. A changed word is a real difference.
+		const shortest, longest = 6, 60
+		whole := strings.Join(words, " ")
+		other := byDescription[whole]
+		if other == nil {
+			other = byDescription["-"+whole]
+		}
+		for i := 0; i < len(words) && len(words) >= shortest && len(words) <= longest; i++ {
+			without := strings.Join(slices.Delete(slices.Clone(words), i, i+1), " ")
+			if byDescription["-"+without] = t; other == nil {
+				other = byDescription[without]
+			}
+		}
+		if byDescription[whole] = t; other != nil && other.Name != t.Name && len(words) > 0 {
+			r.on(t.Tool).warn(t.Pos, nearDuplicate, "%s and %s have nearly the same description; merge them, or say in each when to use the other", t.Name, other.Name)
+		}
+	}
+}

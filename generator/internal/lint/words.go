@@ -1,0 +1,101 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+func wordSet(text string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(text) {
+		set[word] = true
+	}
+	return set
+}
+
+var fillers = wordSet("a an the this that these of for to is are it its be given specified provided tool function parameter param field value argument")
+
+// synonyms are verbs between which a model cannot choose.
+var synonyms = map[string]string{
+	"fetch": "get", "retrieve": "get", "read": "get", "show": "get", "lookup": "search", "find": "search", "query": "search",
+	"remove": "delete", "erase": "delete", "add": "create", "make": "create", "new": "create", "edit": "update", "modify": "update", "change": "update",
+}
+
+// stem lets a word meet its plural and its third person.
+func stem(word string) string {
+	if len(word) <= 3 || strings.HasSuffix(word, "ss") {
+		return word
+	}
+	if rest, ok := strings.CutSuffix(word, "ies"); ok {
+		return rest + "y"
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(word, "s"), "e")
+}
+
+// significant returns the distinct stems of a text, sorted.
+func significant(text string) []string {
+	var words []string
+	for _, word := range model.Words(text) {
+		if !fillers[word] {
+			words = append(words, stem(word))
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+func restates(description, name string) bool {
+	const longest = 200
+	if description == "" || len(description) > longest {
+		return false
+	}
+	named := significant(name)
+	return !slices.ContainsFunc(significant(description), func(word string) bool { return !slices.Contains(named, word) })
+}
+
+// meaning is the same for get_order, fetchOrder and order_get. Plurals count:
+// get_order and get_orders are a usual pair. So does the order of the other words.
+func meaning(name string) string {
+	var verbs, others []string
+	for _, word := range model.Words(name) {
+		switch {
+		case synonyms[word] != "":
+			verbs = append(verbs, synonyms[word])
+		case slices.Contains([]string{"get", "search", "delete", "create", "update"}, word):
+			verbs = append(verbs, word)
+		default:
+			others = append(others, word)
+		}
+	}
+	return strings.Join(append(verbs, others...), " ")
+}
+
+// hasVerb gives the benefit of the doubt to any word that can be a verb, or is built like one.
+func hasVerb(name string) bool {
+	return slices.ContainsFunc(model.Words(name), func(word string) bool {
+		word = strings.TrimRight(word, "0123456789")
+		for _, prefix := range []string{"", "un", "re", "de", "pre", "dis"} {
+			if rest, ok := strings.CutPrefix(word, prefix); ok && verbs[rest] {
+				return true
+			}
+		}
+		return slices.ContainsFunc([]string{"ize", "ise", "ify", "yze"}, func(suffix string) bool { return len(word) > 5 && strings.HasSuffix(word, suffix) })
+	})
+}
+
+var verbs = wordSet(`abort accept ack acknowledge acquire activate adapt add adjust advance aggregate alert align allocate allow alter amend analyse annotate announce answer
+	append apply approve archive arrange ask assemble assert assess assign associate attach audit authenticate backup ban begin bid bill bind block book boost borrow broadcast browse build bump buy
+	calc calculate call can cancel capture cast change charge chat check checkout choose cite claim clean clear click clip clone close collect combine comment commit compare compile complete compose
+	compress compute concat configure confirm connect consume contact continue control convert copy correct count crawl create crop crypt curl cut debug decide decline decode decrypt define delegate delete deliver deny
+	deploy deposit derive describe design destroy detach detect determine diagnose dial diff disable discard discover dismiss dispatch display divide do download draft drag drain draw drive drop dump duplicate
+	echo edit eject email embed emit enable encode encrypt end enqueue enroll ensure enter erase escalate estimate eval evaluate evict examine exchange exec execute exists exit expand expire explain explore export extend extract
+	fetch file fill filter find finish fit fix flag flush fold follow forecast forget fork format forward freeze gather gen generate get give glob go grade grant greet grep group guess
+	halt handle handoff handover has hash help hide hold hover import increase increment index infer ingest init initiate inject inquire insert inspect install interpret invite invoke is issue join jump keep kick kill
+	label launch learn leave lend like link lint list listen load locate lock log login logout look lookup lower ls make manage map mark match measure merge message migrate mint mix monitor mount move multiply mute
+	navigate note obtain open order paint park parse paste patch pause pay perform pick pin ping place plan play plot poll pop post predict prepare prepend press preview print probe process produce promote propose provide provision prune publish pull purchase purge push put
+	query queue quit quote raise rank rate react read reboot recall receive recommend reconcile record recover redact redeem reduce refine refresh refund register reject release remember remind remove rename render renew rent repair repeat replace reply report request reserve reset resize
+	resolve respond restore resume retrieve retry return reverse revert review revoke roll rollback rotate round route run sample save say scale scan schedule score scrape screenshot scroll search seek select sell send serve set settle setup shake share shift ship show shut shutdown sign simulate
+	skip sleep snooze solve sort spawn speak split stage star start stash stop store stream submit subscribe subtract suggest sum suspend swap switch sync tag tail take talk tap tell terminate test think toggle touch trace track trade train transcribe transfer transform translate trigger trim truncate try tune turn type
+	undo update upgrade upload upsert use validate view visit void vote wait wake walk warn watch wipe withdraw wrap write zip zoom`)

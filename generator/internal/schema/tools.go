@@ -1,0 +1,204 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/toolgen/toolgen/generator/internal/diag"
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// Tool is a tool or output with its schemas.
+type Tool struct {
+	*model.Tool
+	// Forms holds the schema for OpenAI and for each of the package's targets.
+	Forms map[string]*Form
+}
+
+// Form is one target's schema.
+type Form struct {
+	Schema *jsonschema.Schema
+	Usage  Usage
+
+	enforced map[*jsonschema.Schema][]keyword
+}
+
+// No schema is expanded beyond this, strict or not.
+const mostProperties = 20_000
+
+// Build returns the schemas of a package's tools, and reports those that a target would refuse.
+func Build(pkg *model.Package, diags *diag.List) []*Tool {
+	var tools []*Tool
+	for _, t := range pkg.Tools {
+		if hasNoSchema(t, diags) {
+			continue
+		}
+		tool := &Tool{t, map[string]*Form{}}
+		for _, name := range append([]string{OpenAI}, pkg.Targets...) {
+			tool.Forms[name] = buildForm(t, Lookup(name), diags)
+		}
+		tools = append(tools, tool)
+	}
+	checkGroups(tools, diags)
+	return tools
+}
+
+const orNotStrict = ", or give up the provider's enforcement with strict=false"
+
+func hasNoSchema(t *model.Tool, diags *diag.List) bool {
+	switch count, limit := countProperties(t.Args, mostProperties+1), Lookup(OpenAI).Limits.Properties; {
+	case count > mostProperties:
+		diags.Errorf(t.Pos, "%s: its schema would have more than %d properties, and OpenAI takes %d; split the tool, or repeat fewer types in it", t.GoName, mostProperties, limit)
+		return true
+	case t.Args.EndlessCycle() != nil:
+		diags.Errorf(t.Pos, "%s: no finite value fits, since every step of %s is required; make one optional", t.GoName, strings.Join(t.Args.EndlessCycle(), " → "))
+		return true
+	}
+	return false
+}
+
+func buildForm(t *model.Tool, target *Target, diags *diag.List) *Form {
+	rules := target
+	if !t.Strict && target.hasStrictMode {
+		rules = ordinary
+	}
+	root, built := build(t.Args, rules)
+	usage, deepest := measure(root)
+	for _, m := range usage.Against(rules.Limits) {
+		if m.Used > m.Limit {
+			where := ""
+			if m.Name == "levels" {
+				where = " (down to " + deepest + ")"
+			}
+			diags.Errorf(t.Pos, "%s: its schema has %d %s%s, and %s takes %d; %s%s", t.GoName, m.Used, m.Name, where, target.Title, m.Limit, m.fix, orNotStrict)
+		}
+	}
+	checkRecursion(t, rules, diags)
+	checkNames(t, target, diags)
+	return &Form{root, usage, built.enforced}
+}
+
+func checkRecursion(t *model.Tool, target *Target, diags *diag.List) {
+	if target.refusesRecursion {
+		if cycle := t.Args.Cycle(func(*model.Field) bool { return true }); cycle != nil {
+			diags.Errorf(t.Pos, "%s: %s refuses a recursive schema in strict mode (%s); unroll it to a fixed depth%s", t.GoName, target.Title, strings.Join(cycle, " → "), orNotStrict)
+		}
+	}
+	if target.needsOptionalRecursion && t.Entry == model.Output {
+		if cycle := t.Args.Cycle(func(f *model.Field) bool { return !f.Optional }); cycle != nil {
+			diags.Errorf(t.Pos, "%s: %s takes recursion only through an optional field (%s); add omitempty to one", t.GoName, target.Title, strings.Join(cycle, " → "))
+		}
+	}
+}
+
+func checkNames(t *model.Tool, target *Target, diags *diag.List) {
+	if name := cmp.Or(t.Group, t.Name); target.ToolName != nil && !target.ToolName.MatchString(name) {
+		diags.Errorf(t.Pos, "%s: %s refuses the name %q; start it with a letter", t.GoName, target.Title, name)
+	}
+	for _, def := range t.Args.Defs() {
+		for _, field := range def.Fields {
+			if target.Refuses(field.Name) {
+				diags.Errorf(field.Pos, "%s refuses the property name %q; give it a json name that matches %s", target.Title, field.Name, target.PropertyName)
+			}
+		}
+		if def.Discriminator != "" && target.Refuses(def.Discriminator) {
+			diags.Errorf(def.Pos, "%s refuses the property name %q; choose a discriminator= that matches %s", target.Title, def.Discriminator, target.PropertyName)
+		}
+	}
+}
+
+// Refuses reports whether the target refuses a property's name.
+func (t *Target) Refuses(property string) bool {
+	return t.PropertyName != nil && !t.PropertyName.MatchString(property)
+}
+
+// Offer is what a model sees as one tool: a tool, or a group of them.
+type Offer struct {
+	Name    string
+	Members []*Tool
+}
+
+// Offers arranges tools as the runtime does: without outputs or superseded versions, and by group.
+func Offers(tools []*Tool) []Offer {
+	latest := map[string]*Tool{}
+	for _, t := range tools {
+		if other := latest[t.Name]; t.Entry != model.Output && (other == nil || model.CompareVersions(t.Version, other.Version) > 0) {
+			latest[t.Name] = t
+		}
+	}
+	var offers []Offer
+	index := map[string]int{}
+	for _, t := range tools {
+		if latest[t.Name] != t {
+			continue
+		}
+		name := cmp.Or(t.Group, t.Name)
+		if _, ok := index[name]; !ok {
+			index[name], offers = len(offers), append(offers, Offer{Name: name})
+		}
+		offers[index[name]].Members = append(offers[index[name]].Members, t)
+	}
+	return offers
+}
+
+// Strict reports whether the provider is asked to enforce the offer's schema.
+func (o Offer) Strict() bool {
+	return !slices.ContainsFunc(o.Members, func(t *Tool) bool { return !t.Strict })
+}
+
+// Usage includes the envelope of a group: {"request":{"action":…,"arguments":…}}.
+func (o Offer) Usage(target string) Usage {
+	var u Usage
+	for _, t := range o.Members {
+		if u = u.Plus(t.Forms[target].Usage); t.Group != "" {
+			u = u.Plus(Usage{Depth: t.Forms[target].Usage.Depth + 2, Properties: 2, EnumValues: 1, Characters: len("actionarguments" + t.Name)})
+		}
+	}
+	if o.Members[0].Group != "" {
+		u = u.Plus(Usage{Properties: 1, Unions: 1, Characters: len("request")})
+	}
+	return u
+}
+
+func checkGroups(tools []*Tool, diags *diag.List) {
+	for _, offer := range Offers(tools) {
+		first := offer.Members[0]
+		if first.Group == "" {
+			continue
+		}
+		for _, t := range offer.Members {
+			if t.Strict != first.Strict {
+				diags.Errorf(t.Pos, "%s: group %q is one tool to the provider, but only some of its members have strict=false; set it on all or none", t.GoName, t.Group)
+			}
+		}
+		for name := range first.Forms {
+			target := Lookup(name)
+			for _, m := range offer.Usage(name).Against(target.Limits) {
+				if offer.Strict() && m.Used > m.Limit {
+					diags.Errorf(first.Pos, "group %q has %d %s, and %s takes %d; split the group%s", offer.Name, m.Used, m.Name, target.Title, m.Limit, orNotStrict)
+				}
+			}
+		}
+	}
+}
+
+// Request measures what offers, sent together, use of the target's limits on one request.
+func (t *Target) Request(offers []Offer) []Measure {
+	if t.MaxTools == 0 {
+		return nil
+	}
+	if !t.PerRequest {
+		return []Measure{{Name: "tools", Used: len(offers), Limit: t.MaxTools}}
+	}
+	tools := Measure{Name: "strict tools", Limit: t.MaxTools}
+	var total Usage
+	for _, offer := range offers {
+		if offer.Strict() {
+			tools.Used, total = tools.Used+1, total.Plus(offer.Usage(t.Name))
+		}
+	}
+	return append([]Measure{tools}, total.Against(t.Limits)...)
+}
