@@ -6,6 +6,7 @@ require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/dave/jennifer v1.7.1
 	github.com/invopop/jsonschema v0.14.0
+	github.com/rogpeppe/go-internal v1.16.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.14.0
 	golang.org/x/tools v0.54.0

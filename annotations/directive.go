@@ -145,9 +145,10 @@ func (p *Package) keys() map[string]setter {
 
 func text(into *string, valid *regexp.Regexp, fix string) setter {
 	return func(value string, _ bool) string {
-		if *into = value; !valid.MatchString(value) {
+		if !valid.MatchString(value) {
 			return fix
 		}
+		*into = value
 		return ""
 	}
 }

@@ -142,6 +142,9 @@ func TypeSchema(config Config, typeName, target string) ([]byte, []Diagnostic, e
 	if source.Types != nil {
 		pkg = model.BuildType(program, source, typeName, diags)
 	}
+	if pkg == nil && diags.Errors > 0 {
+		return nil, diagnostics(diags), nil
+	}
 	if pkg == nil {
 		return nil, diagnostics(diags), fmt.Errorf("the package has no type %s%s", typeName, nearestType(source, typeName))
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strings"
 	"time"
 )
 
@@ -57,7 +58,7 @@ type Error struct {
 func (e *Error) Error() string {
 	text := string(e.code())
 	if e.Message != "" {
-		text += ": " + e.Message
+		text += ": " + strings.TrimSuffix(e.Message, ".")
 	}
 	for _, issue := range e.Issues {
 		text += "; "
@@ -67,7 +68,7 @@ func (e *Error) Error() string {
 		text += issue.Message
 	}
 	if e.Cause != nil {
-		text += ": " + e.Cause.Error()
+		text += ": " + safeText(e.Cause)
 	}
 	return text
 }

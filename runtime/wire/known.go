@@ -4,6 +4,8 @@ import (
 	"encoding"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
+	"net/netip"
 	"net/url"
 	"time"
 
@@ -64,8 +66,24 @@ func Text(d *Decoder, v encoding.TextUnmarshaler, decode func(*Decoder, *string)
 	var form string
 	faults := d.faultCount()
 	if decode(d, &form); d.faultCount() == faults && !d.stopped {
-		d.unmarshaled(v.UnmarshalText([]byte(form)))
+		d.unmarshaled(reword(v, form, v.UnmarshalText([]byte(form))))
 	}
+}
+
+// reword replaces the errors of package netip, which name its functions.
+func reword(v encoding.TextUnmarshaler, text string, err error) error {
+	if err == nil {
+		return nil
+	}
+	switch v.(type) {
+	case *netip.Addr:
+		return errors.New(quote(text) + " is not an IP address")
+	case *netip.Prefix:
+		return errors.New(quote(text) + ` is not a network such as "192.0.2.0/24"`)
+	case *netip.AddrPort:
+		return errors.New(quote(text) + ` is not an address and port such as "192.0.2.1:443"`)
+	}
+	return err
 }
 
 // Custom decodes a type's stated form and, if it has no faults, hands it to v

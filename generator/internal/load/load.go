@@ -67,6 +67,7 @@ type Package struct {
 	listed     *packages.Package
 	files      []*ast.File
 	parsed     bool
+	broken     bool // by a syntax error
 	checking   bool
 	decls      map[string]declaration
 	constants  []declaration
@@ -188,6 +189,7 @@ func (p *Program) check(pkg *Package) {
 		return
 	}
 	pkg.checking = true
+	p.dropHugeStructs(pkg)
 	config := types.Config{
 		IgnoreFuncBodies: true, FakeImportC: true, DisableUnusedImportCheck: true,
 		Error: func(err error) {

@@ -57,7 +57,7 @@ func (p *Program) scan(pkg *Package, always bool) bool {
 		p.parseRoot(pkg, sources)
 	}
 	pkg.Failed = pkg.Failed || p.diags.Errors > errorsBefore
-	return pkg.parsed && (always || len(pkg.Directives) > 0)
+	return pkg.parsed && !pkg.broken && (always || len(pkg.Directives) > 0)
 }
 
 type sourceFile struct {
@@ -109,7 +109,7 @@ func (p *Program) parseRoot(pkg *Package, sources []sourceFile) {
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			p.diags.ErrorAt(list[0].Pos, list[0].Msg+"; correct the syntax"+versionHint())
 		}
-		built = append(built, file)
+		built, pkg.broken = append(built, file), pkg.broken || err != nil
 	}
 	if !pkg.parsed {
 		p.index(pkg, built)

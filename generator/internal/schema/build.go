@@ -131,7 +131,12 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 	if f.enforced[s] = moved; content(t) != "" {
 		f.enforced[s] = append(moved, keyword{"content", []string{content(t)}, true})
 	}
-	description = joinLines(sentences(append([]string{description}, hints...)), meanings(inner))
+	if strings.Contains(description, "\n") {
+		description = joinLines(description, sentences(hints))
+	} else {
+		description = sentences(append([]string{description}, hints...))
+	}
+	description = joinLines(description, meanings(inner))
 	if s.Ref != "" && description != "" {
 		// Providers refuse, or drop, whatever stands beside a $ref.
 		s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s}}
