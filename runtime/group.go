@@ -75,7 +75,7 @@ func (g *group) specFor(target Target) (Spec, error) {
 			return Spec{}, err
 		}
 		offered.Strict, offered.ReadOnly = offered.Strict && spec.Strict, offered.ReadOnly && spec.ReadOnly
-		offered.Destructive = offered.Destructive || spec.Destructive
+		offered.Destructive, offered.Serial = offered.Destructive || spec.Destructive, offered.Serial || spec.Serial
 		arguments, err := hoistDefs(spec, defs)
 		if err != nil {
 			return Spec{}, fmt.Errorf("toolgen: the schema of %q: %w", spec.Name, err)

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/runtime/wire"
 )
@@ -202,17 +201,13 @@ func notRun(calls []Call, stop Stop) []Result {
 func forHistory(results []Result) []Result {
 	results = slices.Clone(results)
 	for i := range results {
-		arguments := &results[i].Call.Arguments
-		if text := []byte(*arguments); strings.HasPrefix(string(compact(text)), "{") {
-			continue
-		}
-		mended, report := wire.Decode(*arguments, wire.Options{}, func(d *wire.Decoder) any {
+		mended, report := wire.Decode(results[i].Call.Arguments, wire.Options{MaxDepth: deepestLimit}, func(d *wire.Decoder) any {
 			var object json.RawMessage
 			wire.RawObject(d, &object)
 			return string(object)
 		})
-		if *arguments = "{}"; report == nil || len(report.Issues) == 0 {
-			*arguments = mended.(string)
+		if results[i].Call.Arguments = "{}"; report == nil || len(report.Issues) == 0 {
+			results[i].Call.Arguments = mended.(string)
 		}
 	}
 	return results

@@ -32,7 +32,7 @@ type memoryRecord struct {
 
 func newMemoryStore() *memoryStore { return &memoryStore{records: map[string]*memoryRecord{}} }
 
-func (m *memoryStore) Claim(_ context.Context, key string, record []byte, ttl time.Duration) ([]byte, error) {
+func (m *memoryStore) Claim(_ context.Context, key string, record []byte, _ time.Duration) ([]byte, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if held := m.live(key); held != nil {
@@ -41,7 +41,7 @@ func (m *memoryStore) Claim(_ context.Context, key string, record []byte, ttl ti
 	if m.evict(maxMemoryRecords - 1); len(m.records) >= maxMemoryRecords {
 		return nil, errors.New("the in-memory store is full of calls that are still running")
 	}
-	m.records[key] = &memoryRecord{data: record, expires: time.Now().Add(ttl)}
+	m.records[key] = &memoryRecord{data: record}
 	m.bytes += len(record)
 	return nil, nil
 }

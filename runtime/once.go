@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -79,12 +80,12 @@ func (t *tool) once(e *execution, next Handler) Handler {
 			identity = key
 		}
 		due, _ := e.Deadline()
-		c := onceCall{t, t.callKey(ctx, identity), onceRecord{Owner: rand.Text(), Due: due.UTC()}.encode()}
+		c := onceCall{t, e, t.callKey(ctx, identity), onceRecord{Owner: rand.Text(), Due: due.UTC()}.encode()}
 		stored, err := c.acquire(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if stored != nil {
+		if e.heldUp.Store(nil); stored != nil {
 			e.replayed.Store(stored)
 			return stored.value(), nil
 		}
@@ -94,13 +95,17 @@ func (t *tool) once(e *execution, next Handler) Handler {
 
 type onceCall struct {
 	*tool
-	key   string
-	claim []byte
+	execution *execution
+	key       string
+	claim     []byte
 }
 
 // acquire returns an earlier run's result, or nil once this call may run.
 func (c onceCall) acquire(ctx context.Context) (*rendering, error) {
 	const firstPause, longestPause = 2 * time.Millisecond, 200 * time.Millisecond
+	c.execution.heldUp.Store(storeFailure(errors.New("the store did not answer in time")))
+	inProgress := &Error{Code: CodeInProgress, Message: "The same call was started earlier and has not reported back, so it was not run again. " +
+		"Its outcome is unknown: check, or ask again later."}
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		held, err := c.config.once.Store.Claim(ctx, c.key, c.claim, c.config.once.TTL)
 		if err != nil {
@@ -118,11 +123,10 @@ func (c onceCall) acquire(ctx context.Context) (*rendering, error) {
 		if record.Result != nil {
 			return record.Result, nil
 		}
-		if time.Now().Before(record.Due) && sleep(ctx, pause) {
-			continue
+		c.execution.heldUp.Store(inProgress)
+		if !time.Now().Before(record.Due) || !sleep(ctx, pause) {
+			return nil, inProgress
 		}
-		return nil, &Error{Code: CodeInProgress, Message: "The same call was started earlier and has not reported back, so it was not run again. " +
-			"Its outcome is unknown: check, or ask again later."}
 	}
 }
 
@@ -142,8 +146,8 @@ func sleep(ctx context.Context, d time.Duration) bool {
 func (c onceCall) run(ctx context.Context, req Request, next Handler) (any, error) {
 	var record []byte // nil, after a failure or a panic, frees the key
 	defer func() { c.settle(ctx, record) }()
-	if ctx.Err() != nil {
-		return nil, notStarted(ctx)
+	if c.execution.Err() != nil {
+		return nil, notStarted(c.execution)
 	}
 	value, err := next(ctx, req)
 	if err != nil {

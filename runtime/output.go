@@ -10,6 +10,11 @@ type Output[T any] struct {
 	decode     func(*wire.Decoder, *T)
 }
 
+// Format is an [Output] of any type. Adapters take one.
+type Format interface {
+	SpecFor(Target) (Spec, error)
+}
+
 // GeneratedOutput is for generated code: it joins a manifest to a decoder.
 func GeneratedOutput[T any](manifestJSON, name string, decode func(*wire.Decoder, *T)) *Output[T] {
 	m := loadManifest(manifestJSON)

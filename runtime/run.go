@@ -18,6 +18,8 @@ type execution struct {
 	timeout time.Duration
 	// replayed is the stored result that the once stage answered with.
 	replayed atomic.Pointer[rendering]
+	// heldUp is the answer to give if time runs out before the once stage lets the handler start.
+	heldUp atomic.Pointer[Error]
 	// decided is set by whichever comes first: the handler's end, or the caller's leaving.
 	decided atomic.Bool
 	done    chan struct{}
@@ -102,7 +104,9 @@ func (t *tool) wrap(e *execution, handler Handler) Handler {
 
 func (e *execution) interrupted(caller context.Context, cause error) *Error {
 	const unknown = " Its outcome is unknown: it may have taken effect, or may yet. Check before you repeat it."
-	switch err := caller.Err(); {
+	switch err, heldUp := caller.Err(), e.heldUp.Load(); {
+	case heldUp != nil && !errors.Is(err, context.Canceled):
+		return heldUp
 	case errors.Is(err, context.Canceled):
 		return &Error{Code: CodeCanceled, Message: "The call was canceled while the tool ran." + unknown, Cause: cause}
 	case err != nil:

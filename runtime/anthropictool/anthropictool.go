@@ -1,0 +1,138 @@
+// Package anthropictool offers a [runtime.Toolset] through Anthropic's Go SDK.
+// The tools' package needs the line //toolgen:package targets=anthropic.
+//
+//	params := anthropic.MessageNewParams{Model: model, MaxTokens: 1024, Messages: messages}
+//	reply, err := runtime.Loop{Tools: tools}.Run(ctx, anthropictool.Messages(&client, &params))
+//
+// The other functions convert tools, calls and results for a loop of your own.
+package anthropictool
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// Option changes how tools are offered.
+type Option func(*settings)
+
+type settings struct{ relaxReadOnly bool }
+
+// RelaxReadOnly lets a set that is over Anthropic's budget for one request be
+// sent: its read-only tools then go without strict mode, and the others keep
+// it. The runtime checks every call either way.
+func RelaxReadOnly() Option { return func(s *settings) { s.relaxReadOnly = true } }
+
+// Tools returns the tools for a request, or an error if they are over Anthropic's budget for one.
+func Tools(tools *runtime.Toolset, options ...Option) ([]anthropic.ToolUnionParam, error) {
+	return toolsBeside(nil, tools, options)
+}
+
+// toolsBeside counts what the request has spent on other schemas too.
+func toolsBeside(spent []cost, tools *runtime.Toolset, options []Option) ([]anthropic.ToolUnionParam, error) {
+	var s settings
+	for _, option := range options {
+		option(&s)
+	}
+	specs, err := tools.SpecsFor(runtime.Anthropic)
+	if err != nil {
+		return nil, err
+	}
+	err = checkBudget(spent, specs, s)
+	if err != nil && s.relaxReadOnly {
+		for i := range specs {
+			specs[i].Strict = specs[i].Strict && !specs[i].ReadOnly
+		}
+		err = checkBudget(spent, specs, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var converted []anthropic.ToolUnionParam
+	for _, spec := range specs {
+		tool := anthropic.ToolParam{
+			Name: spec.Name, Strict: param.NewOpt(spec.Strict),
+			// The SDK's own fields would sort the properties.
+			InputSchema: param.Override[anthropic.ToolInputSchemaParam](spec.Parameters),
+		}
+		if spec.Description != "" {
+			tool.Description = param.NewOpt(spec.Description)
+		}
+		converted = append(converted, anthropic.ToolUnionParam{OfTool: &tool})
+	}
+	return converted, nil
+}
+
+// Format returns the OutputConfig.Format that asks for a structured output.
+func Format(output runtime.Format) (anthropic.JSONOutputFormatParam, error) {
+	spec, err := output.SpecFor(runtime.Anthropic)
+	if err != nil {
+		return anthropic.JSONOutputFormatParam{}, err
+	}
+	if !spec.Strict {
+		return anthropic.JSONOutputFormatParam{}, fmt.Errorf("anthropictool: output formats are always strict; remove strict=false from %q", spec.Name)
+	}
+	// Only the top level is decoded, so that the properties keep their order.
+	var keywords map[string]json.RawMessage
+	err = json.Unmarshal(spec.Parameters, &keywords)
+	schema := map[string]any{}
+	for name, value := range keywords {
+		schema[name] = value
+	}
+	return anthropic.JSONOutputFormatParam{Schema: schema}, err
+}
+
+// Calls returns the calls in a message, which may have been accumulated from a
+// stream. Run them only if the stop reason is tool_use.
+func Calls(message *anthropic.Message) []runtime.Call {
+	var calls []runtime.Call
+	for _, block := range message.Content {
+		if block.Type == "tool_use" {
+			calls = append(calls, runtime.Call{ID: block.ID, Name: block.Name, Arguments: string(block.Input)})
+		}
+	}
+	return calls
+}
+
+// Results returns the user message that answers a turn's calls.
+func Results(results []runtime.Result) anthropic.MessageParam {
+	var blocks []anthropic.ContentBlockParamUnion
+	for _, result := range results {
+		block := anthropic.ToolResultBlockParam{ToolUseID: result.Call.ID, IsError: param.NewOpt(result.Err != nil)}
+		parts := result.Parts
+		if parts == nil {
+			parts = []runtime.Part{{Text: result.Text()}}
+		}
+		for _, part := range parts {
+			// The API refuses a blank text block.
+			if len(part.Data) > 0 || strings.TrimSpace(part.Text) != "" {
+				block.Content = append(block.Content, content(part))
+			}
+		}
+		blocks = append(blocks, anthropic.ContentBlockParamUnion{OfToolResult: &block})
+	}
+	return anthropic.NewUserMessage(blocks...)
+}
+
+// content sends only its label for a file of a type that the API does not take.
+func content(part runtime.Part) anthropic.ToolResultBlockParamContentUnion {
+	data := base64.StdEncoding.EncodeToString(part.Data)
+	switch {
+	case data == "":
+	case slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, part.MediaType):
+		return anthropic.ToolResultBlockParamContentUnion{OfImage: anthropic.NewImageBlockBase64(part.MediaType, data).OfImage}
+	case part.MediaType == "application/pdf":
+		return anthropic.ToolResultBlockParamContentUnion{OfDocument: anthropic.NewDocumentBlock(anthropic.Base64PDFSourceParam{Data: data}).OfDocument}
+	case strings.HasPrefix(part.MediaType, "text/") && utf8.Valid(part.Data):
+		return anthropic.ToolResultBlockParamContentUnion{OfDocument: anthropic.NewDocumentBlock(anthropic.PlainTextSourceParam{Data: string(part.Data)}).OfDocument}
+	}
+	return anthropic.ToolResultBlockParamContentUnion{OfText: &anthropic.TextBlockParam{Text: part.Text}}
+}

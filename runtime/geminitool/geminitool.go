@@ -1,0 +1,120 @@
+// Package geminitool offers a [runtime.Toolset] through Google's Gen AI SDK.
+// The tools' package needs the line //toolgen:package targets=gemini.
+//
+//	history := genai.Text(question)
+//	reply, err := runtime.Loop{Tools: tools}.Run(ctx, geminitool.GenerateContent(client, model, &history, nil))
+//
+// The other functions convert tools, calls and results for a loop of your own.
+//
+// Gemini carries numbers as doubles. An integer argument of 2^53 or more may
+// have been rounded on the way, so it is refused: give such a field the json
+// option "string".
+package geminitool
+
+import (
+	"encoding/json"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"google.golang.org/genai"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// Tools returns the tools for a request.
+func Tools(tools *runtime.Toolset) ([]*genai.Tool, error) {
+	specs, err := tools.SpecsFor(runtime.Gemini)
+	if len(specs) == 0 {
+		return nil, err
+	}
+	tool := &genai.Tool{}
+	for _, spec := range specs {
+		tool.FunctionDeclarations = append(tool.FunctionDeclarations, &genai.FunctionDeclaration{
+			Name: spec.Name, Description: spec.Description, ParametersJsonSchema: spec.Parameters,
+		})
+	}
+	return []*genai.Tool{tool}, nil
+}
+
+// SetFormat makes config ask for a structured output.
+func SetFormat(config *genai.GenerateContentConfig, output runtime.Format) error {
+	spec, err := output.SpecFor(runtime.Gemini)
+	if err == nil {
+		config.ResponseMIMEType, config.ResponseJsonSchema = "application/json", spec.Parameters
+	}
+	return err
+}
+
+// Calls returns the calls in a candidate's content, or in one chunk of a stream.
+// Run them only if the finish reason is STOP.
+func Calls(content *genai.Content) []runtime.Call {
+	if content == nil {
+		return nil
+	}
+	var calls []runtime.Call
+	for _, part := range content.Parts {
+		if part != nil && part.FunctionCall != nil {
+			call := part.FunctionCall
+			arguments, _ := json.Marshal(markRounded(call.Args)) // they were decoded from JSON
+			calls = append(calls, runtime.Call{ID: call.ID, Name: call.Name, Arguments: string(arguments)})
+		}
+	}
+	return calls
+}
+
+// markRounded adds a small fraction to each number too large to be exact. A
+// float field gets the same value, and an integer field refuses it instead of
+// running on what may be another record's id.
+func markRounded(value any) any {
+	switch value := value.(type) {
+	case float64:
+		if math.Abs(value) >= 1<<53 {
+			return json.Number(strconv.FormatFloat(value, 'f', 0, 64) + ".1")
+		}
+	case []any:
+		marked := make([]any, len(value))
+		for i, item := range value {
+			marked[i] = markRounded(item)
+		}
+		return marked
+	case map[string]any:
+		marked := make(map[string]any, len(value))
+		for key, member := range value {
+			marked[key] = markRounded(member)
+		}
+		return marked
+	}
+	return value
+}
+
+var (
+	longNumber = regexp.MustCompile(`[:,\[]-?[0-9]{16}|^-?[0-9]{16}`)
+	// mediaTypes are those that a function response may carry.
+	mediaTypes = []string{"image/png", "image/jpeg", "image/webp", "application/pdf", "text/plain"}
+)
+
+// Results returns the user content that answers a turn's calls.
+func Results(results []runtime.Result) *genai.Content {
+	content := &genai.Content{Role: genai.RoleUser}
+	for _, result := range results {
+		key, text := "output", result.Text()
+		if result.Err != nil {
+			key = "error"
+		}
+		var value any = text
+		// JSON with a long number stays text, or the SDK would round it.
+		if _, isText := result.Value.(string); !isText && result.Parts == nil && json.Valid([]byte(text)) && !longNumber.MatchString(text) {
+			value = json.RawMessage(text)
+		}
+		response := &genai.FunctionResponse{ID: result.Call.ID, Name: result.Call.Name, Response: map[string]any{key: value}}
+		for _, part := range result.Parts {
+			if len(part.Data) > 0 && slices.Contains(mediaTypes, part.MediaType) {
+				response.Parts = append(response.Parts, &genai.FunctionResponsePart{InlineData: &genai.FunctionResponseBlob{MIMEType: part.MediaType, Data: part.Data}})
+			}
+		}
+		content.Parts = append(content.Parts, &genai.Part{FunctionResponse: response})
+	}
+	return content
+}

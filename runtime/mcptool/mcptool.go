@@ -1,0 +1,112 @@
+// Package mcptool serves a [runtime.Toolset] with the official MCP Go SDK, over
+// any of its transports. The tools' package needs the line //toolgen:package targets=mcp.
+//
+//	server := mcp.NewServer(&mcp.Implementation{Name: "orders", Version: "1"}, nil)
+//	err := mcptool.AddTools(server, tools)
+package mcptool
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// AddTools adds a set to a server. A serial tool runs while no other call to the set does.
+func AddTools(server *mcp.Server, tools *runtime.Toolset) error {
+	specs, err := tools.SpecsFor(runtime.MCP)
+	if err != nil {
+		return err
+	}
+	var running sync.RWMutex
+	for _, spec := range specs {
+		tool, shape := definition(spec)
+		lock := running.RLocker()
+		if spec.Serial {
+			lock = &running
+		}
+		server.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			lock.Lock()
+			defer lock.Unlock()
+			return convert(tools.Call(ctx, runtime.Call{Name: spec.Name, Arguments: string(request.Params.Arguments)}), shape), nil
+		})
+	}
+	return nil
+}
+
+// resultShape says what a tool's output schema promises.
+type resultShape int
+
+const (
+	unstated resultShape = iota
+	anObject
+	// wrapped is any other value, as {"result":…}: most clients take only objects.
+	wrapped
+)
+
+func definition(spec runtime.Spec) (*mcp.Tool, resultShape) {
+	tool := &mcp.Tool{
+		Name: spec.Name, Description: spec.Description, InputSchema: spec.Parameters,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: spec.ReadOnly, IdempotentHint: spec.Once},
+	}
+	// Clients assume the worst of a tool that says neither.
+	if spec.ReadOnly || spec.Destructive {
+		tool.Annotations.DestructiveHint = &spec.Destructive
+	}
+	var root struct{ Type any }
+	switch {
+	case json.Unmarshal(spec.OutputSchema, &root) != nil:
+		return tool, unstated
+	case root.Type == "object":
+		tool.OutputSchema = spec.OutputSchema
+		return tool, anObject
+	}
+	tool.OutputSchema = json.RawMessage(`{"type":"object","properties":{"result":` + string(spec.OutputSchema) + `},"required":["result"]}`)
+	return tool, wrapped
+}
+
+func convert(result runtime.Result, shape resultShape) *mcp.CallToolResult {
+	text := result.Text()
+	if shape == anObject && result.Err == nil && text == "null" {
+		return convert(runtime.Result{Err: &runtime.Error{Code: runtime.CodeNotFound, Message: "The tool found nothing."}}, shape)
+	}
+	converted := &mcp.CallToolResult{IsError: result.Err != nil, Content: []mcp.Content{}}
+	for _, part := range result.Parts {
+		converted.Content = append(converted.Content, content(part))
+	}
+	if result.Parts == nil {
+		converted.Content = append(converted.Content, &mcp.TextContent{Text: text})
+	}
+	_, isText := result.Value.(string)
+	switch isJSON := result.Parts == nil && !isText && !result.Truncated; {
+	case result.Err != nil:
+	case !isJSON:
+		// Only an error may lack the structured content that a schema has promised.
+		converted.IsError = shape != unstated
+	case shape == wrapped:
+		converted.StructuredContent = json.RawMessage(`{"result":` + text + `}`)
+	case strings.HasPrefix(text, "{"):
+		converted.StructuredContent = json.RawMessage(text)
+	}
+	return converted
+}
+
+func content(part runtime.Part) mcp.Content {
+	switch {
+	case len(part.Data) == 0:
+		return &mcp.TextContent{Text: part.Text}
+	case strings.HasPrefix(part.MediaType, "image/"):
+		return &mcp.ImageContent{MIMEType: part.MediaType, Data: part.Data}
+	case strings.HasPrefix(part.MediaType, "audio/"):
+		return &mcp.AudioContent{MIMEType: part.MediaType, Data: part.Data}
+	}
+	return &mcp.EmbeddedResource{Resource: &mcp.ResourceContents{
+		URI: "attachment:" + url.PathEscape(cmp.Or(part.Name, "file")), MIMEType: part.MediaType, Blob: part.Data,
+	}}
+}

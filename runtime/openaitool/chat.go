@@ -1,0 +1,168 @@
+package openaitool
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/packages/param"
+	"github.com/openai/openai-go/v3/shared"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// ChatTools returns the tools for a Chat Completions request.
+func ChatTools(tools *runtime.Toolset) ([]openai.ChatCompletionToolUnionParam, error) {
+	return convertTools(tools, func(spec runtime.Spec, schema map[string]any) openai.ChatCompletionToolUnionParam {
+		return openai.ChatCompletionFunctionTool(shared.FunctionDefinitionParam{
+			Name: spec.Name, Description: optional(spec.Description), Parameters: schema, Strict: param.NewOpt(spec.Strict),
+		})
+	})
+}
+
+// ChatFormat returns the ResponseFormat that asks for a structured output.
+func ChatFormat(output runtime.Format) (openai.ChatCompletionNewParamsResponseFormatUnion, error) {
+	spec, err := output.SpecFor(runtime.OpenAI)
+	if err != nil {
+		return openai.ChatCompletionNewParamsResponseFormatUnion{}, err
+	}
+	return openai.ChatCompletionNewParamsResponseFormatUnion{OfJSONSchema: &shared.ResponseFormatJSONSchemaParam{
+		JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{
+			Name: spec.Name, Description: optional(spec.Description), Schema: spec.Parameters, Strict: param.NewOpt(spec.Strict),
+		},
+	}}, nil
+}
+
+// ChatCalls returns the calls in a message, which may have been accumulated
+// from a stream. Run them only if the finish reason is tool_calls or stop.
+func ChatCalls(message openai.ChatCompletionMessage) []runtime.Call {
+	var calls []runtime.Call
+	for _, call := range message.ToolCalls {
+		calls = append(calls, runtime.Call{ID: call.ID, Name: cmp.Or(call.Function.Name, call.Custom.Name), Arguments: call.Function.Arguments})
+	}
+	return calls
+}
+
+// ChatResults returns a tool message for each result. Those take only text, so
+// any images and PDF files follow in one user message.
+func ChatResults(results []runtime.Result) []openai.ChatCompletionMessageParamUnion {
+	var messages []openai.ChatCompletionMessageParamUnion
+	var media []openai.ChatCompletionContentPartUnionParam
+	for _, result := range results {
+		messages = append(messages, openai.ToolMessage(result.Text(), result.Call.ID))
+		label := openai.TextContentPart("Part of the result of tool call " + result.Call.ID + ":")
+		for _, part := range result.Parts {
+			if isImage(part) {
+				media = append(media, label, openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{URL: dataURL(part)}))
+			} else if len(part.Data) > 0 && part.MediaType == "application/pdf" {
+				media = append(media, label, openai.FileContentPart(openai.ChatCompletionContentPartFileFileParam{
+					Filename: param.NewOpt(cmp.Or(part.Name, "file.pdf")), FileData: param.NewOpt(dataURL(part)),
+				}))
+			}
+		}
+	}
+	if media != nil {
+		messages = append(messages, openai.UserMessage(media))
+	}
+	return messages
+}
+
+// Chat returns a conversation over Chat Completions. It appends to
+// params.Messages and changes nothing else; params.Tools are sent too.
+func Chat(client *openai.Client, params *openai.ChatCompletionNewParams) runtime.Conversation {
+	return &chat{client: client, params: params}
+}
+
+type chat struct {
+	client *openai.Client
+	params *openai.ChatCompletionNewParams
+	// reply is the last message, which answered history.
+	reply   *openai.ChatCompletionMessage
+	history []openai.ChatCompletionMessageParamUnion
+}
+
+func (c *chat) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, error) {
+	c.reply = nil
+	tools, err := ChatTools(turn.Tools)
+	if err != nil {
+		return runtime.Reply{}, err
+	}
+	request := *c.params
+	request.Tools = slices.Concat(request.Tools, tools)
+	if len(request.Tools) == 0 {
+		// The API refuses these without tools.
+		request.ToolChoice, request.ParallelToolCalls = openai.ChatCompletionToolChoiceOptionUnionParam{}, param.Opt[bool]{}
+	} else if choice := toolChoice(request.ToolChoice, turn.Choice); choice != nil {
+		request.ToolChoice = param.Override[openai.ChatCompletionToolChoiceOptionUnionParam](choice)
+	}
+	completion, err := c.client.Chat.Completions.New(ctx, request)
+	if err != nil {
+		return runtime.Reply{}, err
+	}
+	if len(completion.Choices) == 0 {
+		return runtime.Reply{}, errors.New("openaitool: the completion has no choices")
+	}
+	choice, usage := completion.Choices[0], completion.Usage
+	c.reply, c.history = &choice.Message, request.Messages
+	return runtime.Reply{
+		Text: choice.Message.Content, Calls: ChatCalls(choice.Message),
+		Stop: chatStop(choice), Detail: cmp.Or(choice.Message.Refusal, choice.FinishReason),
+		Usage:      runtime.Usage{Input: usage.PromptTokens, CachedInput: usage.PromptTokensDetails.CachedTokens, Output: usage.CompletionTokens},
+		Sequential: !request.ParallelToolCalls.Or(true), UsedIDs: idsIn(request.Messages, "tool_call_id"),
+	}, nil
+}
+
+func chatStop(choice openai.ChatCompletionChoice) runtime.Stop {
+	switch reason := choice.FinishReason; {
+	case choice.Message.Refusal != "" || reason == "content_filter":
+		return runtime.StopRefusal
+	case reason == "length":
+		return runtime.StopCutOff
+	case reason != "stop" && reason != "tool_calls" && reason != "":
+		return runtime.StopOther
+	case len(choice.Message.ToolCalls) > 0:
+		// A forced call ends with "stop", and so does every call on some servers.
+		return runtime.StopCalls
+	}
+	return runtime.StopDone
+}
+
+// Answer echoes the message's own JSON, since ToParam drops other vendors' signatures.
+func (c *chat) Answer(results []runtime.Result) error {
+	var calls []object
+	message := object{}
+	if c.reply != nil {
+		if err := json.Unmarshal([]byte(c.reply.RawJSON()), &message); err != nil || message == nil {
+			return fmt.Errorf("openaitool: the reply's message is not a JSON object: %q", c.reply.RawJSON())
+		}
+		_ = json.Unmarshal(message["tool_calls"], &calls) // the count is checked next
+	}
+	calls = slices.DeleteFunc(calls, func(call object) bool { return call == nil })
+	if err := checkAnswer(c.reply != nil, len(calls), len(results)); err != nil {
+		return err
+	}
+	for i, call := range calls {
+		if call.set("id", results[i].Call.ID); call.text("type") != "custom" {
+			function := call.child("function")
+			function.set("arguments", results[i].Call.Arguments)
+			call.set("type", "function")
+			call["function"] = function.raw()
+		}
+	}
+	message.set("role", "assistant")
+	message.set("tool_calls", calls)
+	if len(calls) == 0 {
+		// The API refuses an empty list of calls, and a message with neither calls nor content.
+		delete(message, "tool_calls")
+		if content := string(message["content"]); content == "" || content == "null" {
+			message.set("content", c.reply.Refusal)
+		}
+	}
+	echo := param.Override[openai.ChatCompletionAssistantMessageParam](message.raw())
+	c.params.Messages = slices.Concat(c.history, []openai.ChatCompletionMessageParamUnion{{OfAssistant: &echo}}, ChatResults(results))
+	return nil
+}

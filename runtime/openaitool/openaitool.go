@@ -1,0 +1,134 @@
+// Package openaitool offers a [runtime.Toolset] through OpenAI's Go SDK, on the
+// Responses API or on Chat Completions and the servers that copy it.
+//
+//	params := responses.ResponseNewParams{Model: model, Input: input}
+//	reply, err := runtime.Loop{Tools: tools}.Run(ctx, openaitool.Responses(&client, &params))
+//
+// The other functions convert tools, calls and results for a loop of your own.
+package openaitool
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/openai/openai-go/v3/packages/param"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// schemaMap decodes only the top level. A map all the way down would sort the
+// properties and round large integers.
+func schemaMap(spec runtime.Spec) (map[string]any, error) {
+	var keywords object
+	if err := json.Unmarshal(spec.Parameters, &keywords); err != nil {
+		return nil, fmt.Errorf("openaitool: the schema of %q: %w", spec.Name, err)
+	}
+	schema := make(map[string]any, len(keywords))
+	for name, value := range keywords {
+		schema[name] = value
+	}
+	return schema, nil
+}
+
+func convertTools[T any](tools *runtime.Toolset, convert func(runtime.Spec, map[string]any) T) ([]T, error) {
+	specs, err := tools.SpecsFor(runtime.OpenAI)
+	if err != nil {
+		return nil, err
+	}
+	var converted []T
+	for _, spec := range specs {
+		schema, err := schemaMap(spec)
+		if err != nil {
+			return nil, err
+		}
+		converted = append(converted, convert(spec, schema))
+	}
+	return converted, nil
+}
+
+func optional(text string) param.Opt[string] {
+	if text == "" {
+		return param.Opt[string]{}
+	}
+	return param.NewOpt(text)
+}
+
+// object is JSON that is passed on with its unknown members.
+type object map[string]json.RawMessage
+
+// set takes values that always encode.
+func (o object) set(key string, value any) { o[key], _ = json.Marshal(value) }
+
+// text returns "" for a member that is not a string.
+func (o object) text(key string) (s string) {
+	_ = json.Unmarshal(o[key], &s)
+	return s
+}
+
+func (o object) child(key string) object {
+	var child object
+	if json.Unmarshal(o[key], &child) != nil || child == nil {
+		return object{}
+	}
+	return child
+}
+
+func (o object) raw() json.RawMessage {
+	text, _ := json.Marshal(o) // every member has been decoded or encoded
+	return text
+}
+
+// toolChoice returns the choice for a turn, or nil to leave the user's.
+func toolChoice(users any, choice runtime.Choice) json.RawMessage {
+	const auto = `"auto"`
+	text, _ := json.Marshal(users) // the request reports a choice that does not encode
+	var o object
+	switch isObject := json.Unmarshal(text, &o) == nil && o != nil; {
+	case choice == runtime.ChoiceNone:
+		return json.RawMessage(`"none"`)
+	case choice == runtime.ChoiceAsSet, !isObject && string(text) != `"required"`:
+		return nil
+	case o.text("type") != "allowed_tools":
+		return json.RawMessage(auto)
+	case o["mode"] != nil:
+		o["mode"] = json.RawMessage(auto)
+	default:
+		allowed := o.child("allowed_tools")
+		allowed["mode"] = json.RawMessage(auto)
+		o["allowed_tools"] = allowed.raw()
+	}
+	return o.raw()
+}
+
+// idsIn returns one member of each item of a history.
+func idsIn[T any](items []T, key string) []string {
+	var ids []string
+	for _, item := range items {
+		var o object
+		if text, err := json.Marshal(item); err == nil && json.Unmarshal(text, &o) == nil && o.text(key) != "" {
+			ids = append(ids, o.text(key))
+		}
+	}
+	return ids
+}
+
+func isImage(part runtime.Part) bool {
+	return len(part.Data) > 0 && slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, part.MediaType)
+}
+
+func dataURL(part runtime.Part) string {
+	return "data:" + part.MediaType + ";base64," + base64.StdEncoding.EncodeToString(part.Data)
+}
+
+func checkAnswer(replied bool, calls, results int) error {
+	if !replied {
+		return errors.New("openaitool: there is no reply to answer")
+	}
+	if calls != results {
+		return fmt.Errorf("openaitool: got %d results for %d calls", results, calls)
+	}
+	return nil
+}
