@@ -1,0 +1,67 @@
+package oteltool_test
+
+import (
+	"context"
+	"maps"
+	"testing"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
+	"go.opentelemetry.io/otel/sdk/metric/metricdata"
+	sdktrace "go.opentelemetry.io/otel/sdk/trace"
+	"go.opentelemetry.io/otel/sdk/trace/tracetest"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/fixture"
+	"github.com/toolgen/toolgen/runtime/oteltool"
+)
+
+func TestSpansAndMetrics(t *testing.T) {
+	spans, reader := tracetest.NewSpanRecorder(), sdkmetric.NewManualReader()
+	observer, err := oteltool.New(sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans)), sdkmetric.NewMeterProvider(sdkmetric.WithReader(reader)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tools := fixture.GaugeTool(func(ctx context.Context, _ fixture.GaugeArgs) (string, error) {
+		return trace.SpanContextFromContext(ctx).SpanID().String(), nil
+	}).With(observer)
+	good := tools.Call(t.Context(), runtime.Call{ID: "c1", Name: "gauge", Arguments: `{"pier":"EAST"}`})
+	tools.Call(t.Context(), runtime.Call{Name: "gauge", Arguments: `{"x":1,"id":9007199254740999}`})
+	tools.Call(t.Context(), runtime.Call{Name: "made_up"})
+
+	for i, want := range []struct {
+		name, id, errorType string
+		status              codes.Code
+	}{{"execute_tool gauge", "c1", "", codes.Unset}, {"execute_tool gauge", "", "invalid_args", codes.Error}, {"execute_tool", "", "unknown_tool", codes.Error}} {
+		span := spans.Ended()[i]
+		set := attribute.NewSet(span.Attributes()...)
+		text := func(key attribute.Key) string { value, _ := set.Value(key); return value.AsString() }
+		if span.Name() != want.name || span.Status().Code != want.status || text("gen_ai.tool.call.id") != want.id ||
+			text("error.type") != want.errorType || text("gen_ai.operation.name") != "execute_tool" {
+			t.Errorf("span %d: %s %v", i, span.Name(), span.Attributes())
+		}
+	}
+	if good.Text() != spans.Ended()[0].SpanContext().SpanID().String() {
+		t.Error("the handler did not run inside its span")
+	}
+
+	var collected metricdata.ResourceMetrics
+	if err := reader.Collect(t.Context(), &collected); err != nil {
+		t.Fatal(err)
+	}
+	counts := map[string]int64{}
+	for _, m := range collected.ScopeMetrics[0].Metrics {
+		switch data := m.Data.(type) {
+		case metricdata.Sum[int64]:
+			counts[m.Name] = data.DataPoints[0].Value
+		case metricdata.Histogram[float64]:
+			counts[m.Name] = int64(len(data.DataPoints))
+		}
+	}
+	want := map[string]int64{"gen_ai.client.operation.duration": 3, "toolgen.unknown_tools": 1, "toolgen.shape_faults": 2, "toolgen.value_faults": 1, "toolgen.repairs": 1}
+	if !maps.Equal(counts, want) {
+		t.Errorf("got %v, want %v", counts, want)
+	}
+}
