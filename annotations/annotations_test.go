@@ -51,6 +51,7 @@ func TestPatternsMeanWhatTheyDoInJSONSchema(t *testing.T) {
 }
 
 var seeds = []string{
+	"jsonschema:\",\xbc\xbc,0\"",
 	`json:"a,omitempty" jsonschema:"required,minimum=1,pattern=^[\\s\\d]{1,3}\\u0041(?:a|b)$,description=One\\, two, three"`,
 	`json:"-," jsonschema:"plain text, and more" enum:"a,b" description:"d" validate:"max=9"`,
 	`//toolgen:tool name=a tags=x,y timeout=5s once=key doc="a b.md" // why`,

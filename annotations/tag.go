@@ -52,8 +52,8 @@ func ParseTag(text string) (Tag, []Problem) {
 			found.add(at, "Go cannot parse this tag; put a space between its pairs, not a comma")
 		case err != nil:
 			found.add(at+match[2], `Go cannot parse the %s tag; keep it on one line, and write a backslash as \\`, key)
-		case !utf8.ValidString(value):
-			found.add(at+match[2], "the %s tag is not valid UTF-8; remove its byte escapes", key)
+		case !utf8.ValidString(quoted) || !utf8.ValidString(value):
+			found.add(at+match[2], "the %s tag is not valid UTF-8; remove the bytes that are not text", key)
 		case repeated:
 			found.add(at+match[2], "the %s tag is given twice, and Go reads only the first; join them", key)
 		default:

@@ -27,7 +27,7 @@ func (r reporter) description(f *model.Field) {
 	inner := f.Type.Innermost()
 	hasTypeDoc := false
 	for t := f.Type; t != nil; t = t.Elem {
-		hasTypeDoc = hasTypeDoc || t.Doc != ""
+		hasTypeDoc = hasTypeDoc || t.Doc != "" || t.Hint != "" && t.Kind != model.Known && t.Kind != model.Free
 	}
 	switch {
 	case f.Description == "" && !hasTypeDoc && inner.Rules.Enum == nil && inner.Def == nil:
