@@ -1,0 +1,64 @@
+MODULE   := github.com/toolgen/toolgen
+ADAPTERS := $(patsubst %/go.mod,%,$(wildcard runtime/*/go.mod))
+MODULES  := . $(ADAPTERS) examples bench
+PUBLIC   := annotations generator runtime runtime/wire runtime/runtimetest $(ADAPTERS)
+
+BIN      := $(CURDIR)/.cache/bin
+GOLANGCI := $(BIN)/golangci-lint
+APIDIFF  := $(BIN)/apidiff
+
+.PHONY: demo test lint api api-update interop bench fuzz
+
+demo:
+	cd examples && go generate ./orders && go tool toolgen list ./orders && go tool toolgen schema ./orders && go run ./demo
+
+test:
+	@command -v redis-server >/dev/null || echo "SKIP runtime/redistool: redis-server is not installed"
+	@set -e; for module in $(MODULES); do go -C $$module test $(TESTFLAGS) ./...; done
+
+lint: $(GOLANGCI)
+	@set -e; for module in $(MODULES); do \
+		echo "lint $$module"; \
+		go -C $$module vet -tags interop ./...; \
+		(cd $$module && $(GOLANGCI) run --config "$(CURDIR)/.golangci.yml" ./...); \
+	done
+	go run ./cmd/toolgen check -fail-on-warnings ./runtime/...
+	go -C examples tool toolgen check -fail-on-warnings ./...
+	go -C bench tool toolgen check -fail-on-warnings ./...
+
+# Any difference fails, so that an addition is recorded, and then protected too.
+api: $(APIDIFF)
+	@set -e; for package in $(PUBLIC); do \
+		gzip -dc golden/api/$$(basename $$package).gz > "$(BIN)/recorded"; \
+		changes=$$(cd $$package && "$(APIDIFF)" "$(BIN)/recorded" .); \
+		if [ -n "$$changes" ]; then echo "$$package: $$changes"; echo 'After a compatible change, run "make api-update".'; exit 1; fi; \
+	done; echo "the public API is as recorded"
+
+api-update: $(APIDIFF)
+	@set -e; for package in $(PUBLIC); do \
+		(cd $$package && GOFLAGS=-trimpath "$(APIDIFF)" -w "$(BIN)/recorded" .); \
+		gzip -9nc "$(BIN)/recorded" > golden/api/$$(basename $$package).gz; \
+	done
+
+# From examples, the adapters' own tests run against the recent SDKs that it requires.
+interop:
+	cd examples/interop && npm ci --ignore-scripts --loglevel=error
+	@set -e; for name in openai anthropic gemini mcp; do go -C runtime/$${name}tool test .; done
+	go -C examples test $(foreach name,openai anthropic gemini mcp,$(MODULE)/runtime/$(name)tool)
+	go -C examples test -tags interop -count=1 -v ./interop
+
+bench:
+	@mkdir -p "$(BIN)"
+	cd bench && for round in 1 2 3 4 5; do go test -run '^$$' -bench . -skip 'Generate/cold' -benchtime 0.3s || exit; done > "$(BIN)/bench.txt"
+	cd bench && go test -run '^$$' -bench 'Generate/cold' -benchtime 1x >> "$(BIN)/bench.txt"
+	@go -C bench run ./ratios < "$(BIN)/bench.txt"
+
+fuzz:
+	go test -run '^$$' -fuzz . -fuzztime 10m -fuzzminimizetime 1s ./runtime/wire
+	go test -run '^$$' -fuzz . -fuzztime 10m -fuzzminimizetime 1s ./annotations
+
+$(GOLANGCI):
+	GOBIN="$(BIN)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(APIDIFF):
+	GOBIN="$(BIN)" go install golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5

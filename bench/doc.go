@@ -1,0 +1,2 @@
+// Package bench measures toolgen beside other libraries. Run "make bench".
+package bench

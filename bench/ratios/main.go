@@ -1,0 +1,84 @@
+// Ratios reads the output of one "go test -bench" run and prints the figures
+// of docs/performance.md. A benchmark that ran several times counts by its median.
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// results holds the values under "name unit".
+type results map[string][]float64
+
+func (r results) get(name, unit string) float64 {
+	values := slices.Sorted(slices.Values(r[name+" "+unit]))
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	return values[len(values)/2]
+}
+
+func (r results) time(name string) float64 { return r.get(name, "ns/op") }
+
+func main() {
+	r := results{}
+	result := regexp.MustCompile(`^Benchmark(\S+?)(-\d+)?\s+\d+\s+(.*)`)
+	lines := bufio.NewScanner(os.Stdin)
+	for lines.Scan() {
+		match := result.FindStringSubmatch(lines.Text())
+		if match == nil {
+			continue
+		}
+		for pair := range slices.Chunk(strings.Fields(match[3]), 2) {
+			if value, err := strconv.ParseFloat(pair[0], 64); err == nil && len(pair) == 2 {
+				r[match[1]+" "+pair[1]] = append(r[match[1]+" "+pair[1]], value)
+			}
+		}
+	}
+	if lines.Err() != nil || len(r) == 0 {
+		log.Fatal("no benchmark results: ", lines.Err())
+	}
+	printParse(r)
+	printRest(r)
+}
+
+func printParse(r results) {
+	workloads := []string{"small", "typical", "large", "reversed", "non-ascii", "refused"}
+	row := func(label, format string, cell func(prefix string) float64) {
+		fmt.Printf("| %s |", label)
+		for _, w := range workloads {
+			fmt.Printf(" "+format+" |", cell("Parse/"+w+"/"))
+		}
+		fmt.Println()
+	}
+	fmt.Printf("| | %s |\n|%s\n", strings.Join(workloads, " | "), strings.Repeat("---|", len(workloads)+1))
+	row("input bytes", "%.0f", func(p string) float64 { return r.get(p+"toolgen", "input-B") })
+	row("toolgen, µs", "%.2f", func(p string) float64 { return r.time(p+"toolgen") / 1e3 })
+	row("toolgen, allocations", "%.0f", func(p string) float64 { return r.get(p+"toolgen", "allocs/op") })
+	row("toolgen, bytes allocated", "%.0f", func(p string) float64 { return r.get(p+"toolgen", "B/op") })
+	for _, other := range []string{"json", "sonic", "goccy", "sonic+validator", "goccy+validator", "santhosh+json", "mcp-sdk"} {
+		row(other, "%.1f×", func(p string) float64 { return r.time(p+other) / r.time(p+"toolgen") })
+	}
+}
+
+func printRest(r results) {
+	fmt.Printf("\nCall: %.2f µs, %.2f of json.Unmarshal, %.0f allocations\n", r.time("Call")/1e3, r.time("Call")/r.time("Parse/typical/json"), r.get("Call", "allocs/op"))
+	for _, cache := range []string{"edit", "cold"} {
+		own, stringer := r.time("Generate/"+cache+"/toolgen"), r.time("Generate/"+cache+"/stringer")
+		fmt.Printf("Generate, %s: %.0f ms, %.3f of stringer's %.0f ms\n", cache, own/1e6, own/stringer, stringer/1e6)
+	}
+	for _, scale := range [][2]string{{"Scale/tools", "peak-rss"}, {"Scale/packages", "peak-rss"}, {"ArgumentBytes", "B/op"}} {
+		ratio := func(unit string) float64 { return r.get(scale[0]+"/10x", unit) / r.get(scale[0]+"/1x", unit) }
+		fmt.Printf("%s, ten times: %.1f× the time, %.1f× the memory\n", scale[0], ratio("ns/op"), ratio(scale[1]))
+	}
+	fmt.Printf("200 tools: %.0f lines, %.0f kB; compiled in %.2f s, against %.2f s without them\n",
+		r.get("Compile/with", "lines"), r.get("Compile/with", "code-B")/1e3, r.time("Compile/with")/1e9, r.time("Compile/without")/1e9)
+	fmt.Printf("Tools(): %.1f µs for 20 tools, %.1f µs for 200\n", r.time("Tools/20")/1e3, r.time("Tools/200")/1e3)
+}

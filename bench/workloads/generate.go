@@ -1,0 +1,4 @@
+package workloads
+
+//go:generate go tool toolgen
+//toolgen:package nolint=all

@@ -1,0 +1,29 @@
+package golden
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists the module's packages so that each imports only earlier ones.
+var layers = strings.Fields(`runtime/internal/clip runtime/internal/canon runtime/internal/dfa runtime/internal/formats runtime/wire
+	runtime runtime/runtimetest runtime/internal/fixture annotations
+	generator/internal/diag generator/internal/load generator/internal/model generator/internal/schema
+	generator/internal/lint generator/internal/emit generator/internal/compare generator cmd/toolgen golden golden/internal/frozen`)
+
+func TestImportsFlowOneWay(t *testing.T) {
+	for line := range strings.Lines(shell(t, checkout, nil, `go list -f '{{.ImportPath}} {{join .Imports " "}}' ./...`)) {
+		paths := strings.Fields(strings.ReplaceAll(line, module+"/", ""))
+		pkg, layer := paths[0], slices.Index(layers, paths[0])
+		if layer < 0 {
+			t.Errorf("%s has no place among the layers", pkg)
+		}
+		for _, imported := range paths[1:] {
+			isForeign := strings.Contains(strings.Split(imported, "/")[0], ".")
+			if slices.Index(layers, imported) > layer || imported == "unsafe" || isForeign && strings.HasPrefix(pkg, "runtime") {
+				t.Errorf("%s imports %s", pkg, imported)
+			}
+		}
+	}
+}
