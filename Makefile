@@ -14,7 +14,7 @@ demo:
 
 test:
 	@command -v redis-server >/dev/null || echo "SKIP runtime/redistool: redis-server is not installed"
-	@set -e; for module in $(MODULES); do go -C $$module test $(TESTFLAGS) ./...; done
+	@set -e; for module in $(MODULES); do go -C $$module test -count=1 $(TESTFLAGS) ./...; done
 
 lint: $(GOLANGCI)
 	@set -e; for module in $(MODULES); do \
@@ -22,7 +22,7 @@ lint: $(GOLANGCI)
 		go -C $$module vet -tags interop ./...; \
 		(cd $$module && $(GOLANGCI) run --config "$(CURDIR)/.golangci.yml" ./...); \
 	done
-	go run ./cmd/toolgen check -fail-on-warnings ./runtime/...
+	go run ./cmd/toolgen check -fail-on-warnings ./...
 	go -C examples tool toolgen check -fail-on-warnings ./...
 	go -C bench tool toolgen check -fail-on-warnings ./...
 
@@ -49,8 +49,9 @@ interop:
 
 bench:
 	@mkdir -p "$(BIN)"
-	cd bench && for round in 1 2 3 4 5; do go test -run '^$$' -bench . -skip 'Generate/cold' -benchtime 0.3s || exit; done > "$(BIN)/bench.txt"
-	cd bench && go test -run '^$$' -bench 'Generate/cold' -benchtime 1x >> "$(BIN)/bench.txt"
+	go -C bench test -c -o "$(BIN)/bench.test"
+	@set -e; cd bench; run() { for round in $$(seq $$1); do "$(BIN)/bench.test" -test.run '^$$' -test.bench "$$2" -test.benchtime $$3; done; }; \
+	{ run 15 'Parse|Call|ArgumentBytes' 100ms; run 5 'Generate/edit|Scale|Compile' 2x; run 3 Tools 100ms; run 1 Generate/cold 1x; } > "$(BIN)/bench.txt"
 	@go -C bench run ./ratios < "$(BIN)/bench.txt"
 
 fuzz:

@@ -163,12 +163,20 @@ func BenchmarkParse(b *testing.B) {
 
 func BenchmarkCall(b *testing.B) {
 	tools, call := workloads.Tools(), runtime.Call{Name: "typical", Arguments: file("typical")}
-	b.ReportAllocs()
-	for b.Loop() {
-		if tools.Call(b.Context(), call).Text() != "ok" {
-			b.Fatal("the call failed")
+	b.Run("toolgen", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			if tools.Call(b.Context(), call).Text() != "ok" {
+				b.Fatal("the call failed")
+			}
 		}
-	}
+	})
+	b.Run("json", func(b *testing.B) {
+		data := []byte(call.Arguments)
+		for b.Loop() {
+			must(0, json.Unmarshal(data, new(typical)))
+		}
+	})
 }
 
 func BenchmarkArgumentBytes(b *testing.B) {

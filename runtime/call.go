@@ -61,7 +61,7 @@ type attempt struct {
 func (a *attempt) start(ctx context.Context) {
 	a.route = a.set.resolve(a.call.Name)
 	a.ctx = a.watch.begin(ctx, a.route.config, a.call)
-	a.parsed = a.route.parse(a.set, a.call, a.watch.active())
+	a.route.parse(&a.parsed, a.set, &a.call, a.watch.active())
 }
 
 func (a *attempt) finish() Result {
@@ -69,7 +69,7 @@ func (a *attempt) finish() Result {
 	result := Result{Err: a.err}
 	if a.err == nil {
 		c = a.tool.config
-		result = a.tool.dispatch(a.ctx, Request{Call: a.call, Spec: a.tool.spec, Args: a.args})
+		result = a.tool.dispatch(a.ctx, a.call, a.args)
 	}
 	result.Call = a.call
 	if a.route.prefixed && (a.route.tool != nil || a.route.group != nil) {
@@ -85,25 +85,17 @@ func (a *attempt) finish() Result {
 	return result
 }
 
-func (t *tool) dispatch(ctx context.Context, req Request) Result {
+func (t *tool) dispatch(ctx context.Context, call Call, args any) Result {
 	if t.spec.Approve && ctx.Err() == nil {
-		if err := t.config.approve(ctx, req); err != nil {
+		if err := t.config.approve(ctx, Request{Call: call, Spec: t.spec, Args: args}); err != nil {
 			return Result{Err: err}
 		}
 	}
-	result := t.run(ctx, req, t.handle)
+	result := t.run(ctx, call, args, nil)
 	if result.Err != nil && len(t.config.fallbacks) > 0 {
-		return t.fallBack(ctx, req, result)
+		return t.fallBack(ctx, call, args, result)
 	}
 	return result
-}
-
-func (t *tool) handle(ctx context.Context, req Request) (any, error) {
-	value, err := t.binding.Call(ctx, req.Args)
-	if err == nil && len(t.config.fallbacks) > 0 {
-		t.remember(ctx, req, value)
-	}
-	return value, err
 }
 
 // wordFailure makes Err wrap an *Error, and fixes the text that the model reads.

@@ -195,7 +195,7 @@ func TestCallAllIsBoundedOrderedAndSerial(t *testing.T) {
 			c, _ := runtime.CallFrom(ctx)
 			began := time.Since(start)
 			time.Sleep(time.Second)
-			return fmt.Sprint(c.ID, "@", began), nil
+			return fmt.Sprint(c.ID, "@", began), ctx.Err()
 		}
 		migrate := fixture.MigrateTool(func(ctx context.Context, _ fixture.MigrateArgs) (any, error) { return work(ctx) })
 		tools := merge(t, gauge(work), migrate).With(runtime.Limits{Concurrency: 2})

@@ -40,7 +40,7 @@ func fallbackCodes(codes []Code) []Code {
 	return slices.Clone(codes)
 }
 
-func (t *tool) fallBack(ctx context.Context, req Request, failed Result) Result {
+func (t *tool) fallBack(ctx context.Context, call Call, args any, failed Result) Result {
 	cause := asError(failed.Err)
 	for _, f := range t.config.fallbacks {
 		if f.tool != t.spec.Name || cause.Fatal || !slices.Contains(f.codes, cause.code()) {
@@ -49,12 +49,12 @@ func (t *tool) fallBack(ctx context.Context, req Request, failed Result) Result 
 		handler := f.handler
 		var cached rendering
 		if f.cache != nil {
-			if json.Unmarshal(f.cache.get(t.callKey(ctx, req.Args)), &cached) != nil {
+			if json.Unmarshal(f.cache.get(t.callKey(ctx, args)), &cached) != nil {
 				continue
 			}
 			handler = func(context.Context, Request) (any, error) { return cached.value(), nil }
 		}
-		result := t.run(ctx, req, handler)
+		result := t.run(ctx, call, args, handler)
 		if result.Err == nil {
 			t.config.logInternal(ctx, "tool failed, and a fallback answered", t.spec.Name, failed.Err)
 			result.Fallback, result.Truncated = !result.Replayed, result.Truncated || cached.Truncated
@@ -65,15 +65,18 @@ func (t *tool) fallBack(ctx context.Context, req Request, failed Result) Result 
 	return failed
 }
 
-func (t *tool) remember(ctx context.Context, req Request, value any) {
+// handleAndRemember runs the tool's own handler, and fills the caches of its fallbacks.
+func (t *tool) handleAndRemember(ctx context.Context, req Request) (any, error) {
+	value, err := t.binding.Call(ctx, req.Args)
 	for _, f := range t.config.fallbacks {
-		if f.cache == nil || f.tool != t.spec.Name || t.spec.Once {
+		if err != nil || f.cache == nil || f.tool != t.spec.Name || t.spec.Once {
 			continue
 		}
 		// A result that cannot be rendered fails the call a moment later.
-		if out, err := render(value, t.config.limits); err == nil {
+		if out, err := render(value, &t.config.limits); err == nil {
 			record, _ := json.Marshal(out) // strings and bytes always encode
 			f.cache.put(t.callKey(ctx, req.Args), record, f.maxAge)
 		}
 	}
+	return value, err
 }

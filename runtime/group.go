@@ -44,21 +44,18 @@ var (
 	requestFields  = []wire.Field{{Name: "arguments"}}
 )
 
-func (g *group) parse(c *config, text string, logged bool) parsed {
-	var chosen *tool
-	p := c.parse(text, logged && g.secrets, func(d *wire.Decoder) (args any) {
+func (g *group) parse(p *parsed, c *config, text string, logged bool) {
+	c.parse(p, text, logged && g.secrets, func(d *wire.Decoder) (args any) {
 		for d.Object(envelopeFields); d.Next(); {
 			if i := slices.Index(g.actions, d.Variant("action", g.actions)); i >= 0 {
-				chosen = g.members[i]
+				p.tool = g.members[i]
 				for d.Object(requestFields); d.Next(); {
-					args = chosen.binding.Decode(d)
+					args = p.tool.binding.Decode(d)
 				}
 			}
 		}
 		return args
 	})
-	p.tool = chosen
-	return p
 }
 
 func (g *group) specFor(target Target) (Spec, error) {

@@ -88,7 +88,7 @@ func TestLimitsAreOptions(t *testing.T) {
 func TestManyMixedCalls(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var observed atomic.Int64
-		tools := fixture.GaugeTool(func(ctx context.Context, a fixture.GaugeArgs) (int64, error) {
+		tools := fixture.GaugeTool(func(_ context.Context, a fixture.GaugeArgs) (int64, error) {
 			switch a.Why {
 			case "panic":
 				panic("bomb")

@@ -153,7 +153,7 @@ func (c onceCall) run(ctx context.Context, req Request, next Handler) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	out, err := render(value, c.config.limits)
+	out, err := render(value, &c.config.limits)
 	if err != nil {
 		out = rendering{Text: "The tool has already run, but its result could not be kept."}
 	}

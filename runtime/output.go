@@ -34,7 +34,8 @@ func (o *Output[T]) SpecFor(target Target) (Spec, error) {
 // Of the options, [Exact] and [Limits] apply.
 func (o *Output[T]) Parse(text string, options ...Option) (T, error) {
 	var value, zero T
-	p := defaultConfig.with(options).parse(text, false, func(d *wire.Decoder) any {
+	var p parsed
+	defaultConfig.with(options).parse(&p, text, false, func(d *wire.Decoder) any {
 		o.decode(d, &value)
 		return nil
 	})

@@ -12,8 +12,8 @@ import (
 // Parse decodes and validates a call without running it. It returns a pointer
 // to the handler's argument struct, or an [*Error].
 func (s *Toolset) Parse(call Call) (any, error) {
-	p := s.resolve(call.Name).parse(s, call, false)
-	if p.err != nil {
+	var p parsed
+	if s.resolve(call.Name).parse(&p, s, &call, false); p.err != nil {
 		return nil, asError(p.err)
 	}
 	return p.args, nil
@@ -55,24 +55,24 @@ type parsed struct {
 }
 
 // parse asks for a redacted copy of the arguments if they will be logged.
-func (r route) parse(s *Toolset, call Call, logged bool) parsed {
+func (r route) parse(p *parsed, s *Toolset, call *Call, logged bool) {
 	switch {
 	case r.tool != nil:
-		p := r.config.parse(call.Arguments, logged && r.tool.secrets, r.tool.binding.Decode)
 		p.tool = r.tool
-		return p
+		r.config.parse(p, call.Arguments, logged && r.tool.secrets, r.tool.binding.Decode)
 	case r.group != nil:
-		return r.group.parse(r.config, call.Arguments, logged)
+		r.group.parse(p, r.config, call.Arguments, logged)
 	case s.broken != nil:
-		return parsed{err: s.broken}
+		p.err = s.broken
+	default:
+		p.err = s.unknownTool(call.Name)
 	}
-	return parsed{err: s.unknownTool(call.Name)}
 }
 
-func (c *config) parse(text string, redact bool, decode func(*wire.Decoder) any) (p parsed) {
+func (c *config) parse(p *parsed, text string, redact bool, decode func(*wire.Decoder) any) {
 	if len(text) > c.limits.ArgumentBytes {
 		p.err = invalidArgs([]Issue{{Message: fmt.Sprintf("has %d bytes, and the limit is %d; send less", len(text), c.limits.ArgumentBytes)}}, false)
-		return p
+		return
 	}
 	defer catch(&p.err)
 	p.args, p.report = wire.Decode(text, wire.Options{
@@ -81,7 +81,6 @@ func (c *config) parse(text string, redact bool, decode func(*wire.Decoder) any)
 	if p.report != nil && len(p.report.Issues) > 0 {
 		p.err = invalidArgs(issues(p.report.Issues), p.report.Incomplete)
 	}
-	return p
 }
 
 func issues(found []wire.Issue) []Issue {

@@ -30,7 +30,7 @@ func (r rendering) value() any {
 	return r.Text
 }
 
-func render(value any, limits Limits) (out rendering, err error) {
+func render(value any, limits *Limits) (out rendering, err error) {
 	switch value := value.(type) {
 	case string:
 		out.Text = validText(value)
@@ -86,7 +86,7 @@ func longestFit(most, limit int, build func(n int) string) string {
 	return build(sort.Search(most, func(n int) bool { return len(build(n+1)) > limit }))
 }
 
-func renderParts(parts []Part, limits Limits) rendering {
+func renderParts(parts []Part, limits *Limits) rendering {
 	var out rendering
 	var lines []string
 	textRoom, mediaRoom := limits.ResultBytes, limits.MediaBytes

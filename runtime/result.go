@@ -61,7 +61,7 @@ func (r Result) Text() string {
 		if r.Parts != nil {
 			value = r.Parts
 		}
-		out, err := render(value, defaultLimits)
+		out, err := render(value, &defaultLimits)
 		if err == nil {
 			return out.Text
 		}

@@ -13,16 +13,24 @@ import (
 // execution is one run of a handler, and the context that it sees.
 type execution struct {
 	context.Context
-	call    Call
-	result  Result
-	timeout time.Duration
+	cancel context.CancelFunc
+	tool   *tool
+	call   Call
+	args   any
+	// standIn is a fallback's handler, or nil for the tool's own.
+	standIn Handler
+
+	value any
+	out   rendering
+	err   error
+	// late says that time ran out, or the caller left, before the handler ended.
+	late bool
 	// replayed is the stored result that the once stage answered with.
 	replayed atomic.Pointer[rendering]
 	// heldUp is the answer to give if time runs out before the once stage lets the handler start.
 	heldUp atomic.Pointer[Error]
-	// decided is set by whichever comes first: the handler's end, or the caller's leaving.
+	// decided is set by whichever comes first: the handler's end, or the caller's giving up.
 	decided atomic.Bool
-	done    chan struct{}
 }
 
 type executionKey struct{}
@@ -45,53 +53,62 @@ func CallFrom(ctx context.Context) (Call, bool) {
 
 // run uses a goroutine of its own, so that it can return while a handler
 // ignores its context.
-func (t *tool) run(ctx context.Context, req Request, handler Handler) Result {
+func (t *tool) run(ctx context.Context, call Call, args any, standIn Handler) Result {
 	if ctx.Err() != nil {
 		return Result{Err: notStarted(ctx)}
 	}
-	e := &execution{call: req.Call, timeout: cmp.Or(t.spec.Timeout, t.config.limits.Timeout), done: make(chan struct{})}
-	timed, cancel := context.WithTimeout(ctx, e.timeout)
-	defer cancel()
-	e.Context = timed
-	go e.execute(t, &req, handler)
-	select {
-	case <-e.done:
-	case <-timed.Done():
-		if e.decided.CompareAndSwap(false, true) {
-			return Result{Err: e.interrupted(ctx, timed.Err())}
+	e := &execution{tool: t, call: call, args: args, standIn: standIn}
+	e.Context, e.cancel = context.WithTimeout(ctx, t.timeout())
+	go e.execute()
+	// The handler's end cancels the context too, so there is one thing to wait for.
+	<-e.Done()
+	switch {
+	case e.decided.CompareAndSwap(false, true):
+		return Result{Err: e.interrupted(ctx, e.Err())}
+	case e.err == nil:
+		stored := e.replayed.Load()
+		return Result{
+			Value: e.value, Parts: e.out.Parts, text: e.out.Text, hasText: true,
+			Replayed: stored != nil, Truncated: e.out.Truncated || stored != nil && stored.Truncated,
 		}
-		<-e.done
+	case e.late && errors.Is(e.err, e.Err()) && asError(e.err).Code == CodeInternal:
+		return Result{Err: e.interrupted(ctx, e.err)}
 	}
-	if err := e.result.Err; err != nil && timed.Err() != nil && errors.Is(err, timed.Err()) && asError(err).Code == CodeInternal {
-		return Result{Err: e.interrupted(ctx, err)}
-	}
-	return e.result
+	return Result{Err: e.err}
 }
+
+func (t *tool) timeout() time.Duration { return cmp.Or(t.spec.Timeout, t.config.limits.Timeout) }
 
 var errGoexit = errors.New("the handler called runtime.Goexit")
 
-func (e *execution) execute(t *tool, req *Request, handler Handler) {
-	defer func() {
-		if !e.decided.CompareAndSwap(false, true) && e.result.Err != nil && !errors.Is(e.result.Err, e.Err()) {
-			t.config.logFault(e, "tool failed after its call had ended", t.spec.Name, e.result.Err)
-		}
-		close(e.done)
-	}()
-	e.result.Err = errGoexit
-	defer catch(&e.result.Err)
-	value, err := t.wrap(e, handler)(e, *req)
-	if err != nil {
-		e.result.Err = err
-		return
+func (e *execution) execute() {
+	e.err = errGoexit
+	defer e.finish()
+	defer catch(&e.err)
+	t := e.tool
+	if t.spec.Once || len(t.config.middleware) > 0 || len(t.config.fallbacks) > 0 {
+		e.value, e.err = e.throughStages()
+	} else {
+		e.value, e.err = t.binding.Call(e, e.args)
 	}
-	out, err := render(value, t.config.limits)
-	e.result = Result{Value: value, Parts: out.Parts, Truncated: out.Truncated, Err: err, text: out.Text, hasText: true}
-	if stored := e.replayed.Load(); stored != nil {
-		e.result.Replayed, e.result.Truncated = true, out.Truncated || stored.Truncated
+	if e.err == nil {
+		e.out, e.err = render(e.value, &t.config.limits)
 	}
 }
 
-func (t *tool) wrap(e *execution, handler Handler) Handler {
+func (e *execution) finish() {
+	defer e.cancel()
+	e.late = e.Err() != nil
+	if !e.decided.CompareAndSwap(false, true) && e.err != nil && !errors.Is(e.err, e.Err()) {
+		e.tool.config.logFault(e, "tool failed after its call had ended", e.tool.spec.Name, e.err)
+	}
+}
+
+func (e *execution) throughStages() (any, error) {
+	t, handler := e.tool, e.standIn
+	if handler == nil {
+		handler = t.handleAndRemember
+	}
 	if t.spec.Once {
 		handler = t.once(e, handler)
 	}
@@ -99,7 +116,7 @@ func (t *tool) wrap(e *execution, handler Handler) Handler {
 		next := handler
 		handler = func(ctx context.Context, req Request) (any, error) { return m(ctx, req, next) }
 	}
-	return handler
+	return handler(e, Request{Call: e.call, Spec: t.spec, Args: e.args})
 }
 
 func (e *execution) interrupted(caller context.Context, cause error) *Error {
@@ -112,7 +129,7 @@ func (e *execution) interrupted(caller context.Context, cause error) *Error {
 	case err != nil:
 		return &Error{Code: CodeTimeout, Message: "Time ran out while the tool ran." + unknown, Cause: cause}
 	}
-	return &Error{Code: CodeTimeout, Message: fmt.Sprintf("The tool did not answer within %s.%s", e.timeout, unknown), Cause: cause}
+	return &Error{Code: CodeTimeout, Message: fmt.Sprintf("The tool did not answer within %s.%s", e.tool.timeout(), unknown), Cause: cause}
 }
 
 func notStarted(ctx context.Context) *Error {

@@ -1,5 +1,5 @@
 // Ratios reads the output of one "go test -bench" run and prints the figures
-// of docs/performance.md. A benchmark that ran several times counts by its median.
+// of docs/performance.md. Each is a median over the rounds.
 package main
 
 import (
@@ -17,12 +17,23 @@ import (
 // results holds the values under "name unit".
 type results map[string][]float64
 
-func (r results) get(name, unit string) float64 {
-	values := slices.Sorted(slices.Values(r[name+" "+unit]))
+func median(values []float64) float64 {
 	if len(values) == 0 {
 		return math.NaN()
 	}
-	return values[len(values)/2]
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
+
+func (r results) get(name, unit string) float64 { return median(r[name+" "+unit]) }
+
+// ratio divides within each round, since a shared machine's speed drifts between them.
+func (r results) ratio(name, base, unit string) float64 {
+	var ratios []float64
+	above, below := r[name+" "+unit], r[base+" "+unit]
+	for i := range min(len(above), len(below)) {
+		ratios = append(ratios, above[i]/below[i])
+	}
+	return median(ratios)
 }
 
 func (r results) time(name string) float64 { return r.get(name, "ns/op") }
@@ -64,18 +75,18 @@ func printParse(r results) {
 	row("toolgen, allocations", "%.0f", func(p string) float64 { return r.get(p+"toolgen", "allocs/op") })
 	row("toolgen, bytes allocated", "%.0f", func(p string) float64 { return r.get(p+"toolgen", "B/op") })
 	for _, other := range []string{"json", "sonic", "goccy", "sonic+validator", "goccy+validator", "santhosh+json", "mcp-sdk"} {
-		row(other, "%.1f×", func(p string) float64 { return r.time(p+other) / r.time(p+"toolgen") })
+		row(other, "%.1f×", func(p string) float64 { return r.ratio(p+other, p+"toolgen", "ns/op") })
 	}
 }
 
 func printRest(r results) {
-	fmt.Printf("\nCall: %.2f µs, %.2f of json.Unmarshal, %.0f allocations\n", r.time("Call")/1e3, r.time("Call")/r.time("Parse/typical/json"), r.get("Call", "allocs/op"))
+	fmt.Printf("\nCall: %.2f µs, %.2f of json.Unmarshal, %.0f allocations\n", r.time("Call/toolgen")/1e3, r.ratio("Call/toolgen", "Call/json", "ns/op"), r.get("Call/toolgen", "allocs/op"))
 	for _, cache := range []string{"edit", "cold"} {
-		own, stringer := r.time("Generate/"+cache+"/toolgen"), r.time("Generate/"+cache+"/stringer")
-		fmt.Printf("Generate, %s: %.0f ms, %.3f of stringer's %.0f ms\n", cache, own/1e6, own/stringer, stringer/1e6)
+		own, stringer := "Generate/"+cache+"/toolgen", "Generate/"+cache+"/stringer"
+		fmt.Printf("Generate, %s: %.0f ms, %.3f of stringer's %.0f ms\n", cache, r.time(own)/1e6, r.ratio(own, stringer, "ns/op"), r.time(stringer)/1e6)
 	}
 	for _, scale := range [][2]string{{"Scale/tools", "peak-rss"}, {"Scale/packages", "peak-rss"}, {"ArgumentBytes", "B/op"}} {
-		ratio := func(unit string) float64 { return r.get(scale[0]+"/10x", unit) / r.get(scale[0]+"/1x", unit) }
+		ratio := func(unit string) float64 { return r.ratio(scale[0]+"/10x", scale[0]+"/1x", unit) }
 		fmt.Printf("%s, ten times: %.1f× the time, %.1f× the memory\n", scale[0], ratio("ns/op"), ratio(scale[1]))
 	}
 	fmt.Printf("200 tools: %.0f lines, %.0f kB; compiled in %.2f s, against %.2f s without them\n",

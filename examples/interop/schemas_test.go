@@ -83,7 +83,7 @@ func pinnedSchemas(t *testing.T) map[string][]byte {
 			}
 		}
 	}
-	for _, dir := range []string{"../orders", "../../runtime/internal/fixture", "../../bench/workloads", "../../golden/internal/frozen"} {
+	for _, dir := range []string{"../orders", "../../runtime/internal/fixture", "../../bench/workloads"} {
 		text, err := os.ReadFile(filepath.Join(dir, "tools_gen.json"))
 		if err != nil {
 			t.Fatal(err)

@@ -123,8 +123,8 @@ func response(status string, items ...string) string {
 	return `{"status":` + status + `,"output":[` + strings.Join(items, ",") + `],"usage":{"input_tokens":10,"output_tokens":2}}`
 }
 
-func responseCall(id, name, arguments string) string {
-	return fmt.Sprintf(`{"type":"function_call","id":"fc_1","call_id":%q,"name":%q,"arguments":%q,"novel":1}`, id, name, arguments)
+func responseCall(name, arguments string) string {
+	return fmt.Sprintf(`{"type":"function_call","id":"fc_1","call_id":"a","name":%q,"arguments":%q,"novel":1}`, name, arguments)
 }
 
 const (
@@ -135,7 +135,7 @@ const (
 func TestResponsesLoop(t *testing.T) {
 	provider, client := serve(t,
 		response(`"completed","tools":[{"type":"function","name":"tide","strict":false},{"type":"function","name":"list_piers","strict":true}]`,
-			reasoning, responseCall("a", "tide", bigID), responseCall("a", "draw_chart", "")),
+			reasoning, responseCall("tide", bigID), responseCall("draw_chart", "")),
 		response(`"completed"`, answer))
 	params := responses.ResponseNewParams{
 		Model: "m", Input: responses.ResponseNewParamsInputUnion{OfString: openai.String("Tide?")},
@@ -150,7 +150,7 @@ func TestResponsesLoop(t *testing.T) {
 	provider.Expect("1.tool_choice", `{"type":"allowed_tools","mode":"auto","tools":[{"name":"tide"}]}`)
 	provider.Expect("1.input.0.content", `"Tide?"`)
 	provider.Expect("1.input.1", reasoning)
-	provider.Expect("1.input.2", responseCall("a", "tide", bigID))
+	provider.Expect("1.input.2", responseCall("tide", bigID))
 	provider.Expect("1.input.3.arguments", `"{}"`)
 	provider.Expect("1.input.4", fmt.Sprintf(`{"type":"function_call_output","call_id":"a","output":%q}`, bigID))
 	provider.Expect("1.input.5.call_id", provider.Sent("1.input.3.call_id"))
@@ -163,9 +163,9 @@ func TestResponsesLoop(t *testing.T) {
 
 func TestResponsesStops(t *testing.T) {
 	for body, want := range map[string]runtime.Stop{
-		response(`"incomplete","incomplete_details":{"reason":"max_output_tokens"}`, responseCall("a", "tide", bigID), reasoning):      runtime.StopCutOff,
-		response(`"completed"`, `{"type":"message","content":[{"type":"refusal","refusal":"No."}]}`, responseCall("a", "tide", bigID)): runtime.StopRefusal,
-		response(`"failed","error":{"message":"broken"}`, responseCall("a", "tide", bigID)):                                            runtime.StopOther,
+		response(`"incomplete","incomplete_details":{"reason":"max_output_tokens"}`, responseCall("tide", bigID), reasoning):      runtime.StopCutOff,
+		response(`"completed"`, `{"type":"message","content":[{"type":"refusal","refusal":"No."}]}`, responseCall("tide", bigID)): runtime.StopRefusal,
+		response(`"failed","error":{"message":"broken"}`, responseCall("tide", bigID)):                                            runtime.StopOther,
 	} {
 		_, client := serve(t, body)
 		var params responses.ResponseNewParams
@@ -178,7 +178,7 @@ func TestResponsesStops(t *testing.T) {
 }
 
 func TestResponsesKeptByTheServer(t *testing.T) {
-	provider, client := serve(t, response(`"completed"`, responseCall("a", "list_piers", "{}")), response(`"completed"`, answer))
+	provider, client := serve(t, response(`"completed"`, responseCall("list_piers", "{}")), response(`"completed"`, answer))
 	params := responses.ResponseNewParams{Conversation: responses.ResponseNewParamsConversationUnion{OfString: openai.String("conv_1")}}
 	if _, err := loop.Run(t.Context(), openaitool.Responses(client, &params)); err != nil {
 		t.Fatal(err)

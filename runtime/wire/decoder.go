@@ -16,13 +16,15 @@ type Decoder struct {
 	frames    []frame
 	// marks has an entry for each field of each open object.
 	marks []mark
+	// field is the one that Next has found.
+	field *Field
 	// closedFields and closedMarks describe the object whose validator runs.
 	closedFields []Field
 	closedMarks  int
 	steps        []step
 	scratch      []byte
 	// variant is the discriminator that the next object will meet.
-	variant discriminator
+	variant *discriminator
 	// quoted says that the next number or boolean belongs inside a string.
 	quoted bool
 	// stopped makes every read a no-op, after broken JSON or too many faults.
@@ -46,7 +48,7 @@ func (d *Decoder) reset() {
 	d.source = source{}
 	d.frames, d.marks = d.frames[:0], d.marks[:0]
 	d.suspended, d.steps, d.found = nil, d.steps[:0], nil
-	d.variant, d.quoted, d.stopped = discriminator{}, false, false
+	d.variant, d.quoted, d.stopped = nil, false, false
 	if cap(d.scratch) > maxPooledScratch {
 		d.scratch = nil
 	}
@@ -141,8 +143,10 @@ func (d *Decoder) open(bracket byte, kind frameKind, want string) *frame {
 		return nil
 	}
 	d.pos++
-	d.frames = append(d.frames, frame{kind: kind, at: -1, inString: inString})
-	return &d.frames[len(d.frames)-1]
+	d.frames = append(d.frames, frame{})
+	f := &d.frames[len(d.frames)-1]
+	f.kind, f.at, f.inString = kind, -1, inString
+	return f
 }
 
 func (d *Decoder) enterQuoted(bracket byte) bool {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"math/big"
@@ -18,6 +19,7 @@ var seeds = []string{
 	`["plain text that is longer than a word","tab\there \"and\" \\ \/ \b\f\n\r there","é名😀","\u00e9\ud83d\ude00\u0000"]`,
 	` [ 0 , -0 , 0.1 , 1E2 , 9007199254740993 , 123456789.12345 , -9223372036854775808 , 18446744073709551615 , 120e-1 ] `,
 	`{"k":{"k":{"k":[[["\\u"]]]}},"\n":1}`, `127`, `-128.0`, `2.55e2`, `0.000001e6`,
+	`{"a":10.5,"b":"null","c":[{"a":-0.25,"b":null,"c":null},{"a": 0, "b": "x", "c": []},{"c":null,"a":7}]}`,
 }
 
 // stricter matches the refusals of valid JSON that are intended.
@@ -36,6 +38,7 @@ func compareWithStandard(t *testing.T, text string) {
 	}
 	got, issues := read(func(d *Decoder) any { return d.value() })
 	_, skipIssues := read(func(d *Decoder) any { d.skip(); return nil })
+	compareTyped(t, text)
 	if !json.Valid([]byte(text)) || !utf8.ValidString(text) {
 		if issues == nil || skipIssues == nil {
 			t.Fatalf("%q was accepted", text)
@@ -53,6 +56,46 @@ func compareWithStandard(t *testing.T, text string) {
 	}
 	for _, literal := range numberLiteral.FindAllString(text, 8) {
 		compareNumber(t, literal)
+	}
+}
+
+type record struct {
+	A float64  `json:"a"`
+	B *string  `json:"b"`
+	C []record `json:"c"`
+}
+
+var recordFields = []Field{{Name: "a"}, {Name: "b", Optional: true}, {Name: "c", Optional: true}}
+
+func decodeRecord(d *Decoder, v *record) {
+	for d.Object(recordFields); d.Next(); {
+		switch d.Key() {
+		case "a":
+			Float(d, &v.A)
+		case "b":
+			String(d, New(&v.B))
+		case "c":
+			Slice(d, &v.C, decodeRecord)
+		}
+	}
+}
+
+// compareTyped covers the fast paths of generated code: what they accept is
+// JSON with that value, and white space, which turns them off, changes nothing.
+func compareTyped(t *testing.T, text string) {
+	t.Helper()
+	decode := func(d *Decoder, v *[]record) { Slice(d, v, decodeRecord) }
+	got, ok := decodeOne(text, decode)
+	var want []record
+	if ok && !json.Valid([]byte("["+text+"]")) {
+		t.Fatalf("%q was accepted", text)
+	}
+	var spaced bytes.Buffer
+	if json.Indent(&spaced, []byte(text), "", " ") != nil {
+		return
+	}
+	if _, spacedOK := decodeOne(spaced.String(), decode); ok != spacedOK || ok && (json.Unmarshal([]byte(text), &want) != nil || !reflect.DeepEqual(got, want)) {
+		t.Fatalf("%q: got %+v (%v, and %v when indented), want %+v", text, got, ok, spacedOK, want)
 	}
 }
 
@@ -76,7 +119,12 @@ func asFloats(value any) any {
 }
 
 func decodeOne[T any](text string, decode func(*Decoder, *T)) (v T, ok bool) {
-	_, report := Decode(text, Options{Exact: true}, func(d *Decoder) any { decode(d, &v); return nil })
+	_, report := Decode("["+text+"]", Options{Exact: true}, func(d *Decoder) any {
+		for range Items(d, new([]T)) {
+			decode(d, &v)
+		}
+		return nil
+	})
 	return v, report == nil
 }
 

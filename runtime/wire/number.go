@@ -22,11 +22,11 @@ type (
 
 // Bool decodes true or false.
 func Bool[T ~bool](d *Decoder, v *T) {
-	switch c := d.peek(); {
-	case c == 't':
+	switch d.peek() {
+	case 't':
 		d.literal("true")
 		*v = true
-	case c == 'f':
+	case 'f':
 		d.literal("false")
 		*v = false
 	default:
@@ -38,6 +38,11 @@ func Bool[T ~bool](d *Decoder, v *T) {
 
 // Int decodes an integer. Like JSON Schema, it counts 5.0 and 1e2 as integers.
 func Int[T integer](d *Decoder, v *T) {
+	if digits, scale, length := shortDecimal(d.text[d.pos:]); length > 0 && scale == 0 && int64(T(digits)) == digits && (T(digits) < 0) == (digits < 0) {
+		*v = T(digits)
+		d.pos += length
+		return
+	}
 	s, ok := d.numberText("an integer")
 	if !ok {
 		return
@@ -120,13 +125,15 @@ func wholeDecimal(s string) (uint64, wholeStatus) {
 
 // Float decodes a number.
 func Float[T float](d *Decoder, v *T) {
-	s, ok := d.numberText("a number")
-	if !ok {
+	size := floatSize[T]()
+	// Both operands are exact as floats, so the division rounds correctly.
+	if digits, scale, length := shortDecimal(d.text[d.pos:]); length > 0 && size == 64 {
+		*v = T(float64(digits) / powersOfTen[scale])
+		d.pos += length
 		return
 	}
-	size := floatSize[T]()
-	if f, ok := shortDecimal(s); ok && size == 64 {
-		*v = T(f)
+	s, ok := d.numberText("a number")
+	if !ok {
 		return
 	}
 	f, err := strconv.ParseFloat(s, size)
@@ -146,29 +153,36 @@ func floatSize[T float]() int {
 	return 64
 }
 
-// shortDecimal converts a number whose digits and scale are both exact as
-// floats, so that one division rounds correctly.
-func shortDecimal(s string) (float64, bool) {
-	const exactDigits = 15
-	if len(s) > exactDigits {
-		return 0, false
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// shortDecimal reads the usual kind of number, as digits / 10^scale. Its length
+// is 0 for any other: a long one, one with an exponent, -0, or none at all.
+func shortDecimal(text string) (digits int64, scale, length int) {
+	first := 0
+	if text != "" && text[0] == '-' {
+		first = 1
 	}
-	var digits int64
-	scale := 1.0
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c-'0' <= 9:
-			digits = digits*10 + int64(c-'0')
-		case c == '.':
-			scale = math.Pow10(len(s) - i - 1)
-		case i > 0:
-			return 0, false
+	i, point := first, 0
+	for ; i < len(text); i++ {
+		if c := text[i] - '0'; c <= 9 {
+			digits = digits*10 + int64(c)
+		} else if text[i] == '.' && point == 0 && i > first {
+			point = i
+		} else {
+			break
 		}
 	}
-	if s[0] == '-' {
-		scale = -scale
+	if point > 0 {
+		scale = i - point - 1
 	}
-	return float64(digits) / scale, true
+	switch {
+	case i == first, i == len(text), i-first >= len(powersOfTen), text[i]|0x20 == 'e', point > 0 && scale == 0,
+		text[first] == '0' && i > first+1 && point != first+1, first == 1 && digits == 0:
+		return 0, 0, 0
+	case first == 1:
+		digits = -digits
+	}
+	return digits, scale, i
 }
 
 // Number decodes a number and keeps its digits.

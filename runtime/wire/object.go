@@ -19,6 +19,8 @@ type Field struct {
 	Secret bool
 }
 
+const quotedNull = `"null"`
+
 type mark uint8
 
 const (
@@ -40,7 +42,7 @@ const (
 type frame struct {
 	fields  []Field
 	key     string
-	variant discriminator
+	variant *discriminator
 	at      int
 	// marks is where this object's entries start in Decoder.marks.
 	marks int
@@ -51,6 +53,8 @@ type frame struct {
 	kind        frameKind
 	started     bool
 	inString    bool
+	// inOrder says that every key so far was the one expected, which settles the fields up to at.
+	inOrder bool
 	// substituted says that the current value is not from the call's text.
 	substituted bool
 	// ended says that the closing brace has been read and defaults remain.
@@ -64,24 +68,82 @@ func (d *Decoder) Object(fields []Field) {
 		d.frames = append(d.frames, frame{kind: refusedFrame, at: -1, ended: true})
 		f = &d.frames[len(d.frames)-1]
 	}
-	f.fields, f.marks = fields, len(d.marks)
-	if d.variant.key != "" {
-		f.variant, d.variant = d.variant, discriminator{}
-	}
+	f.fields, f.marks, f.inOrder = fields, len(d.marks), !f.ended && d.variant == nil
+	f.variant, d.variant = d.variant, nil
 	d.marks = slices.Grow(d.marks, len(fields))[:len(d.marks)+len(fields)]
 	clear(d.marks[f.marks:])
 }
 
 // Key returns the name of the field that Next found.
-func (d *Decoder) Key() string {
-	f := &d.frames[len(d.frames)-1]
-	return f.fields[f.at].Name
-}
+func (d *Decoder) Key() string { return d.field.Name }
 
 // Next advances to the next field that has a value or a default, which the
 // caller must then decode. It reports unknown, repeated and missing keys.
 func (d *Decoder) Next() bool {
 	f := &d.frames[len(d.frames)-1]
+	// Models write compact JSON with the keys in the schema's order. While one
+	// does, the next key is known, and one comparison finds it.
+	for f.inOrder {
+		rest, next := d.text[d.pos:], f.at+1
+		if next == len(f.fields) {
+			if rest == "" || rest[0] != '}' {
+				break
+			}
+			d.pos++
+			d.closeObject(f)
+			return false
+		}
+		field := &f.fields[next]
+		length := keyLength(rest, field.Name, next > 0)
+		if length == 0 || field.Secret {
+			break
+		}
+		if value := rest[length:]; field.Optional {
+			if field.Default == "" && strings.HasPrefix(value, "null") {
+				d.pos, f.at, d.marks[f.marks+next] = d.pos+length+len("null"), next, null
+				continue
+			}
+			if value[0] == 'n' || value[0] <= ' ' || strings.HasPrefix(value, quotedNull) {
+				break
+			}
+		}
+		d.pos, f.at, d.marks[f.marks+next], d.field = d.pos+length, next, given, field
+		return true
+	}
+	if f.inOrder {
+		f.inOrder, f.started, f.settled = false, f.at >= 0, f.at+1
+	}
+	return d.nextInAnyOrder(f)
+}
+
+// keyLength returns the length of `,"name":` at the start of text, or 0 unless that and more are there.
+func keyLength(text, name string, comma bool) int {
+	i := 0
+	if comma {
+		if len(text) < 2 || text[0] != ',' {
+			return 0
+		}
+		if i = 1; text[1] == ' ' {
+			i = 2
+		}
+	}
+	end := i + 1 + len(name)
+	if len(text) <= end+3 || text[i] != '"' || text[end] != '"' || text[end+1] != ':' || text[i+1:end] != name {
+		return 0
+	}
+	if text[end+2] == ' ' {
+		return end + 3
+	}
+	return end + 2
+}
+
+func (d *Decoder) closeObject(f *frame) {
+	d.closedFields, d.closedMarks = f.fields, f.marks
+	d.marks = d.marks[:f.marks]
+	d.close()
+}
+
+func (d *Decoder) nextInAnyOrder(f *frame) bool {
 	if f.substituted {
 		f.substituted = false
 		d.leave()
@@ -95,45 +157,30 @@ func (d *Decoder) Next() bool {
 			break
 		}
 		f.started = true
-		if d.expectedKey(f) || d.anyKey(f) {
-			if d.startValue(f) {
-				return true
-			}
+		if d.findField(f) && d.startValue(f) {
+			return true
 		}
 	}
 	if f.settled < len(f.fields) && f.kind == objectFrame && d.nextDefault(f) {
 		return true
 	}
-	d.closedFields, d.closedMarks = f.fields, f.marks
-	d.marks = d.marks[:f.marks]
-	d.close()
+	d.closeObject(f)
 	return false
 }
 
-// expectedKey is the fast path: models write keys in the schema's order.
-func (d *Decoder) expectedKey(f *frame) bool {
-	next := f.at + 1
-	if next >= len(f.fields) || d.marks[f.marks+next] != absent || f.variant.key != "" || d.peek() != '"' {
-		return false
-	}
-	name, rest := f.fields[next].Name, d.text[d.pos+1:]
-	if len(rest) < len(name)+2 || rest[len(name):len(name)+2] != `":` || rest[:len(name)] != name {
-		return false
-	}
-	d.pos += len(name) + 3
-	f.at = next
-	return true
-}
-
-// anyKey reads a key. It returns false if it has dealt with the value too.
-func (d *Decoder) anyKey(f *frame) bool {
+// findField reads a key. It returns false if it has dealt with the value too.
+func (d *Decoder) findField(f *frame) bool {
+	likely := f.at + 1
 	f.at = -1
 	key := d.readKey()
 	if d.stopped {
 		return false
 	}
-	at := fieldIndex(f.fields, key)
-	isVariant := f.variant.key != "" && key == f.variant.key
+	at := likely
+	if at >= len(f.fields) || f.fields[at].Name != key {
+		at = fieldIndex(f.fields, key)
+	}
+	isVariant := f.variant != nil && key == f.variant.key
 	switch {
 	case isVariant && f.variant.seen, at >= 0 && d.marks[f.marks+at] != absent:
 		d.skipHidden()
@@ -180,13 +227,12 @@ func (d *Decoder) startValue(f *frame) bool {
 		d.peek()
 		f.secretStart = d.pos
 	}
-	d.marks[f.marks+f.at] = given
+	d.marks[f.marks+f.at], d.field = given, field
 	f.settled++
 	return true
 }
 
 func (d *Decoder) consumeNull(field *Field) bool {
-	const quotedNull = `"null"`
 	switch c := d.peek(); {
 	case c == 'n':
 		d.literal("null")
@@ -208,7 +254,7 @@ func (d *Decoder) nextDefault(f *frame) bool {
 		case !field.Optional:
 			d.fault("is required, but missing")
 		case field.Default != "":
-			d.marks[f.marks+f.at] = given
+			d.marks[f.marks+f.at], d.field = given, field
 			d.substitute(f, field.Default)
 			return true
 		}

@@ -13,9 +13,11 @@ import (
 
 // String decodes a string.
 func String[T ~string](d *Decoder, v *T) {
-	if s, ok := d.stringValue("a string"); ok {
-		*v = T(s)
+	if d.peek() != '"' {
+		d.mismatch("a string", true)
+		return
 	}
+	*v = T(d.readString())
 }
 
 // Enum decodes a string that is one of members.

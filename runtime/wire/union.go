@@ -41,6 +41,6 @@ func (d *Decoder) Variant(key string, names []string) string {
 	if inString {
 		d.forgetQuotedRepair()
 	}
-	d.variant = discriminator{key: key, name: name}
+	d.variant = &discriminator{key: key, name: name}
 	return name
 }

@@ -8,7 +8,6 @@
 package wire
 
 import (
-	"cmp"
 	"context"
 	"sync"
 )
@@ -83,10 +82,13 @@ var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 // text's memory. The report is nil if there is nothing to report.
 func Decode(text string, opts Options, decode func(*Decoder) any) (any, *Report) {
 	d := decoders.Get().(*Decoder)
-	d.opts = opts
-	d.opts.MaxDepth = cmp.Or(opts.MaxDepth, defaultMaxDepth)
-	d.opts.MaxIssues = cmp.Or(opts.MaxIssues, defaultMaxIssues)
-	d.text = text
+	d.opts, d.text = opts, text
+	if opts.MaxDepth == 0 {
+		d.opts.MaxDepth = defaultMaxDepth
+	}
+	if opts.MaxIssues == 0 {
+		d.opts.MaxIssues = defaultMaxIssues
+	}
 	if len(text) == 0 || text[0] != '{' {
 		d.unwrap()
 	}

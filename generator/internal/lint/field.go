@@ -94,7 +94,7 @@ var (
 	introducedList = regexp.MustCompile(`(?i)\b(one of|either|(allowed|valid|possible|supported|accepted|available) (values|options)( are)?|options are|must be|can be):?\s+` +
 		`(` + quotedWord + `|[\w-]+)(\s*(,|\|)\s*(or |and )?| or )(` + quotedWord + `|[\w-]+($|[,.;|)]| or | and ))`)
 	quotedChoice = regexp.MustCompile(quotedWord + `( for [\w ]+)?,? or ` + quotedWord)
-	openEnded    = regexp.MustCompile(`(?i)\b(e\.g|such as|example|like|etc|includ|format|for instance|or any|or other)`)
+	openEnded    = regexp.MustCompile(`(?i)\b(e\.g|such as|example|like|etc|include|including|format|for instance|or any|or other)`)
 )
 
 func listsClosedSet(description string) bool {

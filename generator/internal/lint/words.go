@@ -72,9 +72,15 @@ func meaning(name string) string {
 	return strings.Join(append(verbs, others...), " ")
 }
 
+// otherLanguages gives away a name whose verbs are not in the list.
+var otherLanguages = wordSet("de del la las los el para por le les des du der und di")
+
 // hasVerb gives the benefit of the doubt to any word that can be a verb, or is built like one.
 func hasVerb(name string) bool {
 	return slices.ContainsFunc(model.Words(name), func(word string) bool {
+		if otherLanguages[word] {
+			return true
+		}
 		word = strings.TrimRight(word, "0123456789")
 		for _, prefix := range []string{"", "un", "re", "de", "pre", "dis"} {
 			if rest, ok := strings.CutPrefix(word, prefix); ok && verbs[rest] {

@@ -28,9 +28,9 @@ func unlistedDirs(config Config, known map[string]bool) []string {
 			top = filepath.Join(config.Dir, top)
 		}
 		// A folder that cannot be read is the go command's to report.
-		_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error {
 			switch name := filepath.Base(path); {
-			case err != nil:
+			case entry == nil:
 			case entry.IsDir() && path != top && (name == "testdata" || name == "vendor" || hidden(name) || exists(filepath.Join(path, "go.mod"))):
 				return fs.SkipDir
 			case (name == JSONFile || isSource(name)) && !known[filepath.Dir(path)]:

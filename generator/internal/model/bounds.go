@@ -39,7 +39,8 @@ func (b *builder) checkBounds(t *Type, at site) {
 	}
 	if t.Kind == Int {
 		roundBounds(t)
-	} else if t.Kind == Float {
+	}
+	if t.Kind == Float {
 		for _, k := range keywords[:5] {
 			if bound := k.of(r).(*string); *bound != "" {
 				*bound = canonicalNumber(t, *bound)
