@@ -87,14 +87,18 @@ func (s *Shop) Search%[1]d(ctx context.Context, a Args%[1]d) ([]string, error) {
 }
 
 func BenchmarkGenerate(b *testing.B) {
-	p := newProject(b)
+	p, stringer := newProject(b), []string{"./stringer", "-type", "Level", "-output", os.DevNull}
 	for _, cache := range []string{"edit", "cold"} {
-		for _, command := range [][]string{{"toolgen", "./toolgen_app"}, {"stringer", "-type", "Level", "./stringer_app"}} {
-			b.Run(cache+"/"+command[0], func(b *testing.B) {
+		// stringer compiles the package, so it is also run on a copy without toolgen's output.
+		for _, c := range []struct {
+			name, pkg string
+			command   []string
+		}{{"toolgen", "app", []string{"./toolgen"}}, {"stringer", "app", stringer}, {"stringer-bare", "bare", stringer}} {
+			b.Run(cache+"/"+c.name, func(b *testing.B) {
 				p.b, p.env = b, nil
 				generate := func() {
-					p.edit(command[0]+"_app", 20)
-					p.run("./"+command[0], command[1:]...)
+					p.edit(c.pkg, 20)
+					p.run(c.command[0], append(c.command[1:], "./"+c.pkg)...)
 				}
 				generate()
 				for b.Loop() {

@@ -28,6 +28,7 @@ func (c *config) approve(ctx context.Context, req Request) (err error) {
 	}
 	defer catch(&err)
 	decision, err := c.approver(ctx, req)
+	unwrapAll(err)
 	switch {
 	case ctx.Err() != nil:
 		return notStarted(ctx)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	goruntime "runtime"
 	"slices"
@@ -122,6 +123,7 @@ func TestOtherFailuresGoOnlyToTheLog(t *testing.T) {
 		"panic":           {gauge(func(context.Context) (any, error) { panic("bomb") }), "gauge", east, "call_test.go"},
 		"goexit":          {gauge(func(context.Context) (any, error) { goruntime.Goexit(); return nil, nil }), "gauge", east, "Goexit"},
 		"nil *Error":      {returning(nil, nilError), "gauge", east, "nil *runtime.Error"},
+		"nil pointer":     {returning(nil, (*fs.PathError)(nil)), "gauge", east, "nil pointer"},
 		"marshaler":       {returning(badMarshaler{}, nil), "gauge", east, "bomb as an error"},
 		"marshaler panic": {returning(badMarshaler{true}, nil), "gauge", east, "bomb in the marshaler"},
 		"unmarshaler":     {store, "store", `{"bomb":"x"}`, "bomb in the unmarshaler"},

@@ -98,6 +98,10 @@ func catch(err *error) {
 	}
 }
 
+// unwrapAll is for calling under catch. An error that is a nil pointer may
+// panic when it is unwrapped, and must do so there and not in the caller.
+func unwrapAll(err error) { _ = errors.Is(err, errGoexit) }
+
 const internalMessage = "The tool failed because of a fault of its own, not of the arguments."
 
 func internalError(cause error) *Error {

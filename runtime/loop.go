@@ -42,9 +42,6 @@ func (l Loop) Run(ctx context.Context, conv Conversation) (Reply, error) {
 // conversation. The approver is asked again about the calls that wait; the
 // turn's other calls keep their results.
 func (l Loop) Resume(ctx context.Context, conv Conversation, paused Reply) (Reply, error) {
-	if paused.Stop != StopApproval {
-		return paused, fmt.Errorf("toolgen: cannot resume a run that stopped with %q; use Run", paused.Stop)
-	}
 	var waiting []int
 	var calls []Call
 	for i, result := range paused.Results {
@@ -52,7 +49,10 @@ func (l Loop) Resume(ctx context.Context, conv Conversation, paused Reply) (Repl
 			waiting, calls = append(waiting, i), append(calls, paused.Calls[i])
 		}
 	}
-	// Results is changed in place, so that resuming twice runs nothing twice.
+	if paused.Stop != StopApproval || waiting == nil {
+		return paused, errors.New("toolgen: no call of this reply waits for approval; use Run")
+	}
+	// Results is changed in place, so that one pause cannot be resumed twice.
 	for i, result := range callAll(ctx, l.tools(paused.Turns-1, paused.earlier), calls, paused.Sequential) {
 		paused.Results[waiting[i]] = result
 	}

@@ -111,9 +111,8 @@ func TestLoopPausesForApproval(t *testing.T) {
 	decision = runtime.Allow
 	reply, err := loop.Resume(t.Context(), model, paused)
 	equal(t, fmt.Sprint(reply.Text, err, len(model.Results()), model.Results()[1].Text()), "done<nil> 2erased")
-	if _, err := loop.Resume(t.Context(), model, paused); err == nil {
-		t.Error("a second Resume of one pause succeeded")
-	}
+	_, err = loop.Resume(t.Context(), model, paused)
+	contains(t, fmt.Sprint(err), "no call of this reply waits")
 	equal(t, runs+erased, 2)
 }
 

@@ -94,6 +94,7 @@ func (e *execution) execute() {
 	if e.err == nil {
 		e.out, e.err = render(e.value, &t.config.limits)
 	}
+	unwrapAll(e.err)
 }
 
 func (e *execution) finish() {

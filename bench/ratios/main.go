@@ -83,7 +83,8 @@ func printRest(r results) {
 	fmt.Printf("\nCall: %.2f µs, %.2f of json.Unmarshal, %.0f allocations\n", r.time("Call/toolgen")/1e3, r.ratio("Call/toolgen", "Call/json", "ns/op"), r.get("Call/toolgen", "allocs/op"))
 	for _, cache := range []string{"edit", "cold"} {
 		own, stringer := "Generate/"+cache+"/toolgen", "Generate/"+cache+"/stringer"
-		fmt.Printf("Generate, %s: %.0f ms, %.3f of stringer's %.0f ms\n", cache, r.time(own)/1e6, r.ratio(own, stringer, "ns/op"), r.time(stringer)/1e6)
+		fmt.Printf("Generate, %s: %.0f ms, %.3f of stringer's %.0f ms; %.3f of it without generated code\n",
+			cache, r.time(own)/1e6, r.ratio(own, stringer, "ns/op"), r.time(stringer)/1e6, r.ratio(own, stringer+"-bare", "ns/op"))
 	}
 	for _, scale := range [][2]string{{"Scale/tools", "peak-rss"}, {"Scale/packages", "peak-rss"}, {"ArgumentBytes", "B/op"}} {
 		ratio := func(unit string) float64 { return r.ratio(scale[0]+"/10x", scale[0]+"/1x", unit) }

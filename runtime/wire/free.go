@@ -9,8 +9,9 @@ import (
 
 // Any decodes a string that holds JSON, or any plain value but a string.
 // Numbers are float64, or json.Number from 2^53 up, where that would round.
-func Any(d *Decoder, v *any) {
-	d.free(0, "a string that holds JSON", func() { *v = d.value() })
+// T is an empty interface.
+func Any[T any](d *Decoder, v *T) {
+	d.free(0, "a string that holds JSON", func() { *v, _ = d.value().(T) })
 }
 
 // AnyMap is Any for an object.

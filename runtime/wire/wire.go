@@ -76,6 +76,12 @@ func Bind[A, R any](name string, decode func(*Decoder, *A), handler func(context
 	}
 }
 
+// BindPointer is Bind for a handler that takes a pointer. It gets one to a
+// copy, so that a fallback still sees the fields as they came.
+func BindPointer[A, R any](name string, decode func(*Decoder, *A), handler func(context.Context, *A) (R, error)) Binding {
+	return Bind(name, decode, func(ctx context.Context, args A) (R, error) { return handler(ctx, &args) })
+}
+
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 
 // Decode runs decode on the JSON object in text. The value's strings may share

@@ -143,13 +143,16 @@ func (e *emitter) bind(tool *model.Tool, handler jen.Code) jen.Code {
 	if tool.Args != nil {
 		decoder = e.decoderFunc(tool.Args)
 	}
+	if tool.Handler.PointerArgs {
+		return e.wire("BindPointer").Call(manifestName(tool), decoder, handler)
+	}
 	return e.wire("Bind").Call(manifestName(tool), decoder, handler)
 }
 
 // handler returns the function itself if it has the usual signature, and else a closure that has.
 func (e *emitter) handler(tool *model.Tool, function string) jen.Code {
 	h := tool.Handler
-	if h.Context && tool.Args != nil && !h.PointerArgs && h.ReturnsValue && h.ReturnsError {
+	if h.Context && tool.Args != nil && h.ReturnsValue && h.ReturnsError {
 		return jen.Id(function)
 	}
 	ctx, args, argsType := "_", "_", jen.Code(jen.Struct())
@@ -161,7 +164,7 @@ func (e *emitter) handler(tool *model.Tool, function string) jen.Code {
 	if tool.Args != nil {
 		args, argsType = e.names.local("args"), e.spell(tool.Args.Go)
 		if passed = append(passed, jen.Id(args)); h.PointerArgs {
-			passed[len(passed)-1] = jen.Op("&").Id(args)
+			argsType = jen.Op("*").Add(argsType)
 		}
 	}
 	call := jen.Id(function).Call(passed...)

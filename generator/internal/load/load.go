@@ -112,7 +112,8 @@ func list(config Config) ([]*packages.Package, error) {
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule,
 		Dir:  config.Dir,
 		// Nothing is compiled, so files that use cgo can be listed on every machine.
-		Env: append(os.Environ(), "CGO_ENABLED=1"),
+		// Listing is most of a run, and a fifth of that is garbage collection.
+		Env: slices.Concat([]string{"GOGC=400"}, os.Environ(), []string{"CGO_ENABLED=1"}),
 	}
 	if config.Tags != "" {
 		options.BuildFlags = []string{"-tags=" + config.Tags}

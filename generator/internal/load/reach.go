@@ -120,6 +120,10 @@ func (p *Program) reachConstants(pkg *Package, decl declaration) {
 		if spec, ok := spec.(*ast.ValueSpec); ok {
 			for _, name := range spec.Names {
 				p.comments[name.Pos()] = Comment{Text: firstText(spec.Doc, decl.soleDoc(), spec.Comment)}
+				// A constant that is made from this one has its type too.
+				for _, derived := range pkg.constantsOf(name.Name) {
+					p.reachConstants(pkg, derived)
+				}
 			}
 		}
 	}

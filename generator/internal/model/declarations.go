@@ -64,7 +64,7 @@ func (b *builder) checkNames() {
 		b.checkGoName(tool, constructors)
 	}
 	for _, tool := range b.pkg.Tools {
-		if others := byName[tool.Group]; others != nil {
+		if others := byName[tool.Group]; tool.Group != "" && others != nil {
 			b.diags.Errorf(tool.Pos, "group %q has the name of the tool at %s; rename one", tool.Group, b.where(others[0].Pos))
 		}
 	}

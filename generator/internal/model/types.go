@@ -191,7 +191,7 @@ func (b *builder) ref(t types.Type, at site, fill func(*Def)) *Type {
 	}
 	if len(b.open) >= deepestType || b.tooDeep {
 		b.tooDeep = true
-		return b.errorf(at, "types nest more than %d levels deep; flatten them", deepestType)
+		return b.errorf(site{pos: b.open[0].Pos, name: b.open[0].Name}, "its types nest more than %d levels deep; flatten them", deepestType)
 	}
 	def := &Def{Go: t, Name: TypeName(t), Pos: at.pos}
 	if named, ok := types.Unalias(t).(*types.Named); ok {

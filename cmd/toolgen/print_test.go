@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/toolgen/toolgen/generator"
+)
+
+func TestColourIsOursAlone(t *testing.T) {
+	var out strings.Builder
+	p := printer{out: &out, colour: true, lines: map[string][]string{"a.go": {"\t// \x1b[2J é x\r"}}}
+	p.diagnostic(generator.Diagnostic{File: "a.go", Line: 1, Column: 13, Message: "bad\u202e\n"})
+	want := "\x1b[1ma.go:1:13:\x1b[0m bad\\u202e\\n\n" +
+		"    // \\x1b[2J é x\n" +
+		"                 \x1b[31m^\x1b[0m\n"
+	if out.String() != want {
+		t.Errorf("got  %q\nwant %q", out.String(), want)
+	}
+}
+
+func TestNoColor(t *testing.T) {
+	terminal, err := os.Open("/dev/ptmx")
+	if err != nil {
+		t.Skip("no pseudo-terminal:", err)
+	}
+	defer func() { _ = terminal.Close() }()
+	t.Setenv("TERM", "xterm")
+	for value, want := range map[string]bool{"": true, "1": false} {
+		if t.Setenv("NO_COLOR", value); wantsColour(terminal) != want {
+			t.Errorf("NO_COLOR=%q: want colour to be %v", value, want)
+		}
+	}
+}
