@@ -40,8 +40,8 @@ func groupsOf(tools []*tool) map[string]*group {
 }
 
 var (
-	envelopeFields = []wire.Field{{Name: "request"}}
-	requestFields  = []wire.Field{{Name: "arguments"}}
+	envelopeFields = wire.NewFields([]wire.Field{{Name: "request"}})
+	requestFields  = wire.NewFields([]wire.Field{{Name: "arguments"}})
 )
 
 func (g *group) parse(p *parsed, c *config, text string, logged bool) {

@@ -31,7 +31,7 @@ type route struct {
 const namePrefix = "functions."
 
 func (s *Toolset) resolve(name string) route {
-	if t := s.byName[name]; t != nil {
+	if t := s.find(name); t != nil {
 		return route{tool: t, config: t.config}
 	}
 	if g := s.groups[name]; g != nil {
@@ -44,6 +44,20 @@ func (s *Toolset) resolve(name string) route {
 		}
 	}
 	return route{config: s.config()}
+}
+
+func (s *Toolset) find(name string) *tool {
+	// Comparing a few names is quicker than hashing one.
+	const fewTools = 8
+	if len(s.active) > fewTools {
+		return s.byName[name]
+	}
+	for _, t := range s.active {
+		if t.spec.Name == name {
+			return t
+		}
+	}
+	return nil
 }
 
 // parsed is a call after decoding. Its tool is nil if none was identified.

@@ -24,11 +24,11 @@ func Tools() *runtime.Toolset {
 	)
 }
 
-var smallFields = []wire.Field{
+var smallFields = wire.NewFields([]wire.Field{
 	{Name: "query"},
 	{Name: "limit"},
 	{Name: "sort"},
-}
+})
 
 var smallSortValues = []string{"relevance", "newest", "oldest"}
 
@@ -53,7 +53,7 @@ func validateSmall(c wire.Checker, v *Small) {
 	wire.Max(c.Field("limit"), v.Limit, 100)
 }
 
-var typicalFields = []wire.Field{
+var typicalFields = wire.NewFields([]wire.Field{
 	{Name: "title"},
 	{Name: "ticket"},
 	{Name: "priority"},
@@ -64,7 +64,7 @@ var typicalFields = []wire.Field{
 	{Name: "description", Optional: true, FreeText: true},
 	{Name: "location"},
 	{Name: "attendees"},
-}
+})
 
 var typicalPriorityValues = []string{"low", "normal", "high", "urgent"}
 
@@ -113,11 +113,11 @@ func validateTypical(c wire.Checker, v *Typical) {
 	wire.MaxItems(c.Field("attendees"), v.Attendees, 20)
 }
 
-var largeFields = []wire.Field{
+var largeFields = wire.NewFields([]wire.Field{
 	{Name: "path"},
 	{Name: "content"},
 	{Name: "mode"},
-}
+})
 
 var largeModeValues = []string{"create", "overwrite", "append"}
 
@@ -141,12 +141,12 @@ func validateLarge(c wire.Checker, v *Large) {
 	wire.MaxLength(c.Field("content"), v.Content, 1048576)
 }
 
-var locationFields = []wire.Field{
+var locationFields = wire.NewFields([]wire.Field{
 	{Name: "name"},
 	{Name: "lat"},
 	{Name: "lon"},
 	{Name: "room", Optional: true, FreeText: true},
-}
+})
 
 func decodeLocation(d *wire.Decoder, v *Location) {
 	for d.Object(locationFields); d.Next(); {
@@ -176,11 +176,11 @@ func validateLocation(c wire.Checker, v *Location) {
 	}
 }
 
-var attendeeFields = []wire.Field{
+var attendeeFields = wire.NewFields([]wire.Field{
 	{Name: "name"},
 	{Name: "role"},
 	{Name: "seats", Optional: true},
-}
+})
 
 var attendeeRoleValues = []string{"organizer", "required", "optional"}
 

@@ -23,11 +23,11 @@ func (s *Shop) Tools() *runtime.Toolset {
 	)
 }
 
-var searchArgsFields = []wire.Field{
+var searchArgsFields = wire.NewFields([]wire.Field{
 	{Name: "customer_id"},
 	{Name: "status", Optional: true},
 	{Name: "limit", Optional: true, Default: "5"},
-}
+})
 
 var statusValues = []string{"packing", "shipped", "delivered"}
 
@@ -53,11 +53,11 @@ func validateSearchArgs(c wire.Checker, v *SearchArgs) {
 	wire.Max(c.Field("limit"), v.Limit, 20)
 }
 
-var refundArgsFields = []wire.Field{
+var refundArgsFields = wire.NewFields([]wire.Field{
 	{Name: "order_id"},
 	{Name: "cents"},
 	{Name: "reason", Optional: true, FreeText: true},
-}
+})
 
 var refundArgsOrderPattern = &wire.Pattern{Text: "^o_[0-9]{1,9}$"}
 

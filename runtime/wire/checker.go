@@ -58,13 +58,13 @@ func (c Checker) wasGiven() bool {
 		return !d.stopped
 	}
 	// Nothing has been opened since the object closed, so its marks are intact.
-	return d.marks[:cap(d.marks)][d.closedMarks+fieldIndex(d.closedFields, c.field)] == given
+	return d.marks[:cap(d.marks)][d.closedMarks+d.closedFields.find(c.field)] == given
 }
 
 func (c Checker) path() path {
 	p := c.d.path()
 	if c.field != "" {
-		field := c.d.closedFields[fieldIndex(c.d.closedFields, c.field)]
+		field := &c.d.closedFields.list[c.d.closedFields.find(c.field)]
 		p = append(p, step{key: field.Name, isKey: true, secret: field.Secret})
 	}
 	return append(p, c.d.steps[:c.depth]...)

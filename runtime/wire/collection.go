@@ -80,7 +80,7 @@ func (d *Decoder) nextKey() (key string, end int, ok bool) {
 	return "", 0, false
 }
 
-var entryFields = []Field{{Name: "key"}, {Name: "value"}}
+var entryFields = NewFields([]Field{{Name: "key"}, {Name: "value"}})
 
 // Map decodes an array of {key, value} objects, or a plain object. The loop's
 // body decodes a value and does not break.

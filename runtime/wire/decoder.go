@@ -17,9 +17,9 @@ type Decoder struct {
 	// marks has an entry for each field of each open object.
 	marks []mark
 	// field is the one that Next has found.
-	field *Field
+	field *field
 	// closedFields and closedMarks describe the object whose validator runs.
-	closedFields []Field
+	closedFields *Fields
 	closedMarks  int
 	steps        []step
 	scratch      []byte

@@ -65,7 +65,7 @@ type record struct {
 	C []record `json:"c"`
 }
 
-var recordFields = []Field{{Name: "a"}, {Name: "b", Optional: true}, {Name: "c", Optional: true}}
+var recordFields = NewFields([]Field{{Name: "a"}, {Name: "b", Optional: true}, {Name: "c", Optional: true}})
 
 func decodeRecord(d *Decoder, v *record) {
 	for d.Object(recordFields); d.Next(); {

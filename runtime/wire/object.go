@@ -6,19 +6,6 @@ import (
 	"strings"
 )
 
-// Field describes a property of an object.
-type Field struct {
-	Name string
-	// Default is the JSON that is decoded if the property is null or absent.
-	Default string
-	// Optional lets the property be null or absent.
-	Optional bool
-	// FreeText says that the string "null" could be meant as a value.
-	FreeText bool
-	// Secret keeps the value out of reports.
-	Secret bool
-}
-
 const quotedNull = `"null"`
 
 type mark uint8
@@ -40,7 +27,7 @@ const (
 
 // frame is the state of one open container.
 type frame struct {
-	fields  []Field
+	fields  *Fields
 	key     string
 	variant *discriminator
 	at      int
@@ -54,6 +41,7 @@ type frame struct {
 	started     bool
 	inString    bool
 	// inOrder says that every key so far was the one expected, which settles the fields up to at.
+	// The marks of the later ones are not yet cleared.
 	inOrder bool
 	// substituted says that the current value is not from the call's text.
 	substituted bool
@@ -62,7 +50,7 @@ type frame struct {
 }
 
 // Object starts on an object with these fields. Call Next until it returns false.
-func (d *Decoder) Object(fields []Field) {
+func (d *Decoder) Object(fields *Fields) {
 	f := d.open('{', objectFrame, "an object")
 	if f == nil {
 		d.frames = append(d.frames, frame{kind: refusedFrame, at: -1, ended: true})
@@ -70,8 +58,10 @@ func (d *Decoder) Object(fields []Field) {
 	}
 	f.fields, f.marks, f.inOrder = fields, len(d.marks), !f.ended && d.variant == nil
 	f.variant, d.variant = d.variant, nil
-	d.marks = slices.Grow(d.marks, len(fields))[:len(d.marks)+len(fields)]
-	clear(d.marks[f.marks:])
+	d.marks = slices.Grow(d.marks, len(fields.list))[:len(d.marks)+len(fields.list)]
+	if !f.inOrder {
+		clear(d.marks[f.marks:])
+	}
 }
 
 // Key returns the name of the field that Next found.
@@ -85,7 +75,7 @@ func (d *Decoder) Next() bool {
 	// does, the next key is known, and one comparison finds it.
 	for f.inOrder {
 		rest, next := d.text[d.pos:], f.at+1
-		if next == len(f.fields) {
+		if next == len(f.fields.list) {
 			if rest == "" || rest[0] != '}' {
 				break
 			}
@@ -93,8 +83,12 @@ func (d *Decoder) Next() bool {
 			d.closeObject(f)
 			return false
 		}
-		field := &f.fields[next]
-		length := keyLength(rest, field.Name, next > 0)
+		field := &f.fields.list[next]
+		length := len(field.lead)
+		if length > 16 || len(rest) <= 16 || rest[length] == ' ' ||
+			word(rest)&field.masks[0] != field.words[0] || word(rest[8:])&field.masks[1] != field.words[1] {
+			length = field.leadLength(rest)
+		}
 		if length == 0 || field.Secret {
 			break
 		}
@@ -112,29 +106,9 @@ func (d *Decoder) Next() bool {
 	}
 	if f.inOrder {
 		f.inOrder, f.started, f.settled = false, f.at >= 0, f.at+1
+		clear(d.marks[f.marks+f.settled:])
 	}
 	return d.nextInAnyOrder(f)
-}
-
-// keyLength returns the length of `,"name":` at the start of text, or 0 unless that and more are there.
-func keyLength(text, name string, comma bool) int {
-	i := 0
-	if comma {
-		if len(text) < 2 || text[0] != ',' {
-			return 0
-		}
-		if i = 1; text[1] == ' ' {
-			i = 2
-		}
-	}
-	end := i + 1 + len(name)
-	if len(text) <= end+3 || text[i] != '"' || text[end] != '"' || text[end+1] != ':' || text[i+1:end] != name {
-		return 0
-	}
-	if text[end+2] == ' ' {
-		return end + 3
-	}
-	return end + 2
 }
 
 func (d *Decoder) closeObject(f *frame) {
@@ -161,7 +135,7 @@ func (d *Decoder) nextInAnyOrder(f *frame) bool {
 			return true
 		}
 	}
-	if f.settled < len(f.fields) && f.kind == objectFrame && d.nextDefault(f) {
+	if f.settled < len(f.fields.list) && f.kind == objectFrame && d.nextDefault(f) {
 		return true
 	}
 	d.closeObject(f)
@@ -177,8 +151,8 @@ func (d *Decoder) findField(f *frame) bool {
 		return false
 	}
 	at := likely
-	if at >= len(f.fields) || f.fields[at].Name != key {
-		at = fieldIndex(f.fields, key)
+	if at >= len(f.fields.list) || f.fields.list[at].Name != key {
+		at = f.fields.find(key)
 	}
 	isVariant := f.variant != nil && key == f.variant.key
 	switch {
@@ -196,7 +170,7 @@ func (d *Decoder) findField(f *frame) bool {
 		}
 	case at < 0:
 		d.skipHidden()
-		d.unknownKey(key, f.fields)
+		d.unknownKey(key, f.fields.names)
 	default:
 		f.at = at
 		return true
@@ -204,18 +178,9 @@ func (d *Decoder) findField(f *frame) bool {
 	return false
 }
 
-func fieldIndex(fields []Field, name string) int {
-	for i := range fields {
-		if fields[i].Name == name {
-			return i
-		}
-	}
-	return -1
-}
-
 // startValue returns false if the value is a null that stands for "not given".
 func (d *Decoder) startValue(f *frame) bool {
-	field := &f.fields[f.at]
+	field := &f.fields.list[f.at]
 	if field.Optional && d.consumeNull(field) {
 		d.marks[f.marks+f.at] = null
 		if field.Default == "" {
@@ -232,7 +197,7 @@ func (d *Decoder) startValue(f *frame) bool {
 	return true
 }
 
-func (d *Decoder) consumeNull(field *Field) bool {
+func (d *Decoder) consumeNull(field *field) bool {
 	switch c := d.peek(); {
 	case c == 'n':
 		d.literal("null")
@@ -248,8 +213,8 @@ func (d *Decoder) consumeNull(field *Field) bool {
 // nextDefault goes through the fields without a value: it reports those that
 // are required, and stops at each default.
 func (d *Decoder) nextDefault(f *frame) bool {
-	for f.at++; f.at < len(f.fields) && !d.stopped; f.at++ {
-		switch field := &f.fields[f.at]; {
+	for f.at++; f.at < len(f.fields.list) && !d.stopped; f.at++ {
+		switch field := &f.fields.list[f.at]; {
 		case d.marks[f.marks+f.at] == given:
 		case !field.Optional:
 			d.fault("is required, but missing")
@@ -267,14 +232,10 @@ func (d *Decoder) substitute(f *frame, text string) {
 	d.enter(text)
 }
 
-func (d *Decoder) unknownKey(key string, fields []Field) {
-	if len(fields) == 0 {
+func (d *Decoder) unknownKey(key string, names []string) {
+	if len(names) == 0 {
 		d.faultAt(key, "unknown key; this object takes none")
 		return
-	}
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = field.Name
 	}
 	hint := suggestion(key, names)
 	if hint == "" {

@@ -78,8 +78,8 @@ func (d *Decoder) path() path {
 			p = append(p, step{index: f.at})
 		case f.kind == mapFrame:
 			p = append(p, step{key: f.key, isKey: true})
-		case f.at < len(f.fields):
-			p = append(p, step{key: f.fields[f.at].Name, isKey: true, secret: f.fields[f.at].Secret})
+		case f.at < len(f.fields.list):
+			p = append(p, step{key: f.fields.list[f.at].Name, isKey: true, secret: f.fields.list[f.at].Secret})
 		}
 	}
 	return p

@@ -114,8 +114,10 @@ func New[P ~*T, T any](p *P) *T {
 	return *p
 }
 
+var noFields = NewFields(nil)
+
 // NoArgs decodes the arguments of a tool that takes none.
 func NoArgs(d *Decoder, _ *struct{}) {
-	d.Object(nil)
+	d.Object(noFields)
 	d.Next()
 }

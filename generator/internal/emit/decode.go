@@ -255,7 +255,7 @@ func (e *emitter) fieldTable(def *model.Def) jen.Code {
 		}
 		rows = append(rows, jen.Values(row...))
 	}
-	return e.table(unexported(def.Name)+"Fields", content, jen.Index().Add(e.wire("Field")).Custom(onePerLine("{", "}"), rows...))
+	return e.table(unexported(def.Name)+"Fields", content, e.wire("NewFields").Call(jen.Index().Add(e.wire("Field")).Custom(onePerLine("{", "}"), rows...)))
 }
 
 func (e *emitter) unionBody(def *model.Def, v place) []jen.Code {
