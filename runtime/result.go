@@ -51,7 +51,8 @@ type Result struct {
 }
 
 // Text returns what to send to the model: a string as it is, any other value
-// as JSON, and a failure as a JSON object with error, message and issues.
+// as JSON, and a failure as a JSON object with error, message and issues. In a
+// result from a call it is fixed: to change it, make a new Result.
 func (r Result) Text() string {
 	if r.hasText {
 		return r.text
