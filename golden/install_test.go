@@ -105,7 +105,15 @@ func TestInstallFromAClone(t *testing.T) {
 	expectAdapterWorks(t, dir, env, documented(t, "docs/install.md", "mcptool=$CLONE"))
 }
 
+func needGit(t *testing.T) {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+}
+
 func TestInstallFromAGitURL(t *testing.T) {
+	needGit(t)
 	t.Parallel()
 	remote, home := t.TempDir(), t.TempDir()
 	shell(t, checkout, []string{"REMOTE=" + remote}, `cp -R go.mod go.sum annotations cmd generator runtime "$REMOTE"
@@ -129,6 +137,7 @@ func TestInstallABinary(t *testing.T) {
 }
 
 func TestCIRecipe(t *testing.T) {
+	needGit(t)
 	t.Parallel()
 	dir, env := newApp(t), []string{"CLONE=" + checkout}
 	shell(t, dir, env, documented(t, "README.md", "go mod edit -tool")+`

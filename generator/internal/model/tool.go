@@ -196,7 +196,7 @@ func (b *builder) readDoc(name string, at site) string {
 	case !utf8.Valid(text) || slices.Contains(text, 0):
 		b.errorf(at, "doc=%s is not UTF-8 text; save it as UTF-8", name)
 	}
-	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r\n", "\n"))
+	return strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(text), "\ufeff")))
 }
 
 func dereference(t types.Type) (_ types.Type, wasPointer bool) {
