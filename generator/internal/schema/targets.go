@@ -52,6 +52,9 @@ var Targets = []*Target{
 				return false
 			case "format":
 				return k.values[0] != "uri"
+			case "pattern":
+				// Compatible servers get this form too, and those built on XGrammar abort on a word boundary.
+				return !hasWordBoundary(k.values[0])
 			case "enum":
 				return !slices.ContainsFunc(k.values, func(member string) bool { return strings.ContainsAny(member, "\"\n") })
 			}
@@ -111,5 +114,10 @@ func isSimplePattern(pattern string) bool {
 			return false
 		}
 	}
-	return !strings.Contains(pattern, `\b`) && !strings.Contains(pattern, `\B`)
+	return !hasWordBoundary(pattern)
+}
+
+func hasWordBoundary(pattern string) bool {
+	withoutBackslashes := strings.ReplaceAll(pattern, `\\`, "")
+	return strings.Contains(withoutBackslashes, `\b`) || strings.Contains(withoutBackslashes, `\B`)
 }
