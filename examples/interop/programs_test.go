@@ -4,8 +4,8 @@ package interop
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -110,7 +110,7 @@ func TestMCPGoClient(t *testing.T) {
 		if err := errors.Join(listErr, callErr, session.Close()); err != nil {
 			t.Fatal(err)
 		}
-		if order, _ := result.StructuredContent.(map[string]any); len(list.Tools) != 2 || fmt.Sprint(order["cents"]) != "900" {
+		if order, _ := result.StructuredContent.(map[string]any); len(list.Tools) != 2 || order["cents"] != json.Number("900") {
 			t.Errorf("%T: %d tools, and %+v", transport, len(list.Tools), result)
 		}
 	}
