@@ -58,12 +58,6 @@ type attempt struct {
 	parsed
 }
 
-func (a *attempt) start(ctx context.Context) {
-	a.route = a.set.resolve(a.call.Name)
-	a.ctx = a.watch.begin(ctx, a.route.config, a.call)
-	a.route.parse(&a.parsed, a.set, &a.call, a.watch.active())
-}
-
 func (a *attempt) finish() Result {
 	c := a.route.config
 	result := Result{Err: a.err}

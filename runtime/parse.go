@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -58,6 +59,13 @@ func (s *Toolset) find(name string) *tool {
 		}
 	}
 	return nil
+}
+
+// start finds the call's tool and decodes its arguments.
+func (a *attempt) start(ctx context.Context) {
+	a.route = a.set.resolve(a.call.Name)
+	a.ctx = a.watch.begin(ctx, a.route.config, a.call)
+	a.route.parse(&a.parsed, a.set, &a.call, a.watch.active())
 }
 
 // parsed is a call after decoding. Its tool is nil if none was identified.
