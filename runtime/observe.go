@@ -75,21 +75,16 @@ func (w *watch) end(ctx context.Context, c *config, a *attempt, result *Result) 
 	}
 	record := a.record(*result)
 	if c.logger != nil {
-		logCall(ctx, c.logger, record)
+		c.logCall(ctx, record)
 	}
 	for _, end := range slices.Backward(w.ends) {
 		c.guard(ctx, a.call.Name, func() { end(record) })
 	}
 }
 
-// guard keeps an observer's panic from costing the call its result.
+// guard keeps an observer's failure from costing the call its result.
 func (c *config) guard(ctx context.Context, tool string, f func()) {
-	var err error
-	func() {
-		defer catch(&err)
-		f()
-	}()
-	if err != nil {
+	if err := isolate(f); err != nil {
 		c.logFault(ctx, "observer failed", tool, err)
 	}
 }
@@ -113,7 +108,7 @@ func (a *attempt) record(result Result) Record {
 	return r
 }
 
-func logCall(ctx context.Context, logger *slog.Logger, r Record) {
+func (c *config) logCall(ctx context.Context, r Record) {
 	result := r.Result
 	size := len(result.Text())
 	attrs := []slog.Attr{
@@ -138,7 +133,7 @@ func logCall(ctx context.Context, logger *slog.Logger, r Record) {
 			level = slog.LevelError
 		}
 	}
-	logger.LogAttrs(ctx, level, "tool call", attrs...)
+	c.logAttrs(ctx, level, "tool call", attrs...)
 }
 
 func errorAttrs(err error) []slog.Attr {
@@ -151,6 +146,26 @@ func errorAttrs(err error) []slog.Attr {
 
 func (c *config) log() *slog.Logger { return cmp.Or(c.logger, slog.Default()) }
 
+// logAttrs is the way to log. The handler runs in a goroutine of its own, since
+// nothing else survives runtime.Goexit. If it fails, only the record is lost.
+func (c *config) logAttrs(ctx context.Context, level slog.Level, message string, attrs ...slog.Attr) {
+	_ = isolate(func() { c.log().LogAttrs(ctx, level, message, attrs...) }) // there is nowhere left to report it
+}
+
+// isolate waits for f, and returns an error if it panics or ends its goroutine.
+func isolate(f func()) error {
+	err := errors.New("runtime.Goexit was called")
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer catch(&err)
+		f()
+		err = nil
+	}()
+	<-done
+	return err
+}
+
 // logInternal logs an error whose text the model does not get.
 func (c *config) logInternal(ctx context.Context, message, tool string, err error) {
 	if asError(err).code() == CodeInternal {
@@ -160,5 +175,5 @@ func (c *config) logInternal(ctx context.Context, message, tool string, err erro
 
 func (c *config) logFault(ctx context.Context, message, tool string, err error) {
 	attrs := append([]slog.Attr{slog.String("tool", clip.Ellipsis(tool, maxLoggedName))}, errorAttrs(err)...)
-	c.log().LogAttrs(ctx, slog.LevelError, message, attrs...)
+	c.logAttrs(ctx, slog.LevelError, message, attrs...)
 }

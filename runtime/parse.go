@@ -138,3 +138,11 @@ func (s *Toolset) unknownTool(name string) *Error {
 	}
 	return &Error{Code: CodeUnknownTool, Message: message}
 }
+
+// decodeAgain returns fresh arguments for a call that has been decoded without
+// faults, so that no two runs share them.
+func (a *attempt) decodeAgain() (any, error) {
+	var p parsed
+	a.route.parse(&p, a.set, &a.call, false)
+	return p.args, p.err
+}
