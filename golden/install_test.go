@@ -116,7 +116,7 @@ func TestInstallFromAGitURL(t *testing.T) {
 	needGit(t)
 	t.Parallel()
 	remote, home := t.TempDir(), t.TempDir()
-	shell(t, checkout, []string{"REMOTE=" + remote}, `cp -R go.mod go.sum annotations cmd generator runtime "$REMOTE"
+	shell(t, checkout, []string{"REMOTE=" + remote}, `cp -R go.mod go.sum annotations cmd generator internal runtime "$REMOTE"
 		cd "$REMOTE" && git init -qb main && git add . && git commit -qm snapshot`)
 	// A module cache of its own keeps the snapshot out of the real one, which serves as its first proxy.
 	settings := strings.Split(shell(t, checkout, nil, "go env GOMODCACHE GOPROXY"), "\n")

@@ -10,7 +10,8 @@ import (
 var layers = strings.Fields(`runtime/internal/clip runtime/internal/canon runtime/internal/dfa runtime/internal/formats runtime/wire
 	runtime runtime/runtimetest runtime/internal/fixture annotations
 	generator/internal/diag generator/internal/load generator/internal/model generator/internal/schema
-	generator/internal/lint generator/internal/emit generator/internal/compare generator cmd/toolgen golden`)
+	generator/internal/lint generator/internal/emit generator/internal/compare generator
+	internal/report generator/generatortest cmd/toolgen golden`)
 
 func TestImportsFlowOneWay(t *testing.T) {
 	for line := range strings.Lines(shell(t, checkout, nil, `go list -f '{{.ImportPath}} {{join .Imports " "}}' ./...`)) {

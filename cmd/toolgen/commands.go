@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/toolgen/toolgen/generator"
+	"github.com/toolgen/toolgen/internal/report"
 )
 
 func (o *options) config(patterns []string) generator.Config {
@@ -60,39 +58,19 @@ func check(o *options, patterns []string) error {
 	if result == nil {
 		return err
 	}
+	p := o.printer(os.Stdout)
 	for _, change := range result.Changes {
-		state := "stale"
-		if change.Old == nil {
-			state = "missing"
-		} else if change.New == nil {
-			state = "orphaned"
-		}
-		path, fix := relative(change.Path), o.fixFor(change)
-		if o.json {
-			o.report(os.Stdout, []generator.Diagnostic{{File: change.Path, Message: "the file is " + state + "; run " + fix}})
+		if !o.json {
+			p.Change(change)
 			continue
 		}
-		fmt.Printf("%s is %s; run: %s\n", printable(path), state, printable(fix))
-		printDiff(udiff.Unified(path+" (on disk)", path+" (generated)", string(change.Old), string(change.New)))
+		message := "the file is " + report.State(change) + "; run " + p.Fix(change)
+		o.report(os.Stdout, []generator.Diagnostic{{File: change.Path, Message: message}})
 	}
 	if len(result.Changes) > 0 || o.failOnWarnings && len(result.Diagnostics) > 0 {
 		return errReported
 	}
 	return err
-}
-
-func (o *options) fixFor(change generator.Change) string {
-	dir := relative(filepath.Dir(change.Path))
-	if dir != "." && !strings.HasPrefix(dir, "..") && !filepath.IsAbs(dir) {
-		dir = "./" + dir
-	}
-	if strings.ContainsAny(dir, " $&()*;<>?[]|\"") {
-		dir = "'" + dir + "'"
-	}
-	if o.tags != "" {
-		return "go tool toolgen -tags " + o.tags + " " + dir
-	}
-	return "go tool toolgen " + dir
 }
 
 func schema(o *options, patterns []string) error {

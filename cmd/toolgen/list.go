@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/toolgen/toolgen/generator"
+	"github.com/toolgen/toolgen/internal/report"
 )
 
 func list(o *options, patterns []string) error {
@@ -48,7 +49,7 @@ func printCatalog(catalog generator.Catalog) error {
 		}
 		printRow(table, cells...)
 	}
-	fmt.Println(printable(catalog.Package))
+	fmt.Println(report.Printable(catalog.Package))
 	header := []string{"TOOL", "HANDLER", "PARAMETERS", "BYTES", "TOKENS"}
 	for _, target := range targets {
 		header = append(header, strings.ToUpper(target))

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/generator"
+	"github.com/toolgen/toolgen/internal/report"
 )
 
 const (
@@ -97,11 +98,11 @@ func run(args []string) int {
 		printHelp(c, flags)
 		return 0
 	case isUsage || errors.Is(err, generator.ErrUnknownTarget):
-		fmt.Fprintf(os.Stderr, "toolgen: %s\nRun \"%s -h\" for help.\n", printable(err.Error()), c.title())
+		fmt.Fprintf(os.Stderr, "toolgen: %s\nRun \"%s -h\" for help.\n", report.Printable(err.Error()), c.title())
 		return exitUsage
 	case !errors.Is(err, errReported):
 		for line := range strings.Lines(err.Error()) {
-			fmt.Fprintln(os.Stderr, "toolgen:", printable(strings.TrimPrefix(strings.TrimSpace(line), "toolgen: ")))
+			fmt.Fprintln(os.Stderr, "toolgen:", report.Printable(strings.TrimPrefix(strings.TrimSpace(line), "toolgen: ")))
 		}
 	}
 	return exitFailure

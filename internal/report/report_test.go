@@ -1,4 +1,4 @@
-package main
+package report
 
 import (
 	"os"
@@ -10,8 +10,8 @@ import (
 
 func TestColourIsOursAlone(t *testing.T) {
 	var out strings.Builder
-	p := printer{out: &out, colour: true, lines: map[string][]string{"a.go": {"\t// \x1b[2J é x\r"}}}
-	p.diagnostic(generator.Diagnostic{File: "a.go", Line: 1, Column: 13, Message: "bad\u202e\n"})
+	p := Printer{Out: &out, Colour: true, lines: map[string][]string{"a.go": {"\t// \x1b[2J é x\r"}}}
+	p.Diagnostic(generator.Diagnostic{File: "a.go", Line: 1, Column: 13, Message: "bad\u202e\n"})
 	want := "\x1b[1ma.go:1:13:\x1b[0m bad\\u202e\\n\n" +
 		"    // \\x1b[2J é x\n" +
 		"                 \x1b[31m^\x1b[0m\n"
@@ -28,7 +28,7 @@ func TestNoColor(t *testing.T) {
 	defer func() { _ = terminal.Close() }()
 	t.Setenv("TERM", "xterm")
 	for value, want := range map[string]bool{"": true, "1": false} {
-		if t.Setenv("NO_COLOR", value); wantsColour(terminal) != want {
+		if t.Setenv("NO_COLOR", value); WantsColour(terminal) != want {
 			t.Errorf("NO_COLOR=%q: want colour to be %v", value, want)
 		}
 	}
