@@ -6,9 +6,12 @@ import (
 	"testing"
 
 	"github.com/toolgen/toolgen/examples/orders"
+	"github.com/toolgen/toolgen/generator/generatortest"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/runtimetest"
 )
+
+func TestToolsAreCurrent(t *testing.T) { generatortest.Check(t) }
 
 // These tests show how to try tools and a loop with a scripted model.
 func TestSupportDesk(t *testing.T) {
