@@ -99,15 +99,46 @@ func (r *Result) Write() error {
 		if change.New == nil {
 			errs = append(errs, os.Remove(change.Path))
 		} else {
-			errs = append(errs, os.Rename(staged[i], change.Path))
+			errs = append(errs, install(staged[i], change))
 		}
+	}
+	for _, dir := range r.dirs {
+		removeLeftovers(dir)
 	}
 	return errors.Join(errs...)
 }
 
+// install moves a staged file into place. Another run may have taken it for a leftover, and it is then staged anew.
+func install(staged string, change Change) error {
+	const attempts = 10
+	err := os.Rename(staged, change.Path)
+	for i := 0; i < attempts && errors.Is(err, fs.ErrNotExist); i++ {
+		staged, err = stage(change)
+		if err == nil {
+			err = os.Rename(staged, change.Path)
+		}
+		_ = os.Remove(staged) // gone already, unless something failed
+	}
+	return err
+}
+
+// The go command ignores a name that starts with a dot.
+const stagedPrefix = ".toolgen-"
+
+var stagedName = regexp.MustCompile(`^` + regexp.QuoteMeta(stagedPrefix) + `[0-9]+$`)
+
+// removeLeftovers removes what a killed run had staged. What cannot be removed does no harm.
+func removeLeftovers(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.Type().IsRegular() && stagedName.MatchString(entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
 func stage(change Change) (string, error) {
-	// The go command ignores a name that starts with a dot.
-	file, err := os.CreateTemp(filepath.Dir(change.Path), ".toolgen-*")
+	file, err := os.CreateTemp(filepath.Dir(change.Path), stagedPrefix+"*")
 	if err != nil {
 		return "", err
 	}

@@ -47,6 +47,8 @@ type Result struct {
 	Changes []Change
 
 	packages []generated
+	// dirs are the folders that were read.
+	dirs []string
 }
 
 type generated struct {
@@ -70,6 +72,7 @@ func Load(config Config) (*Result, error) {
 	}
 	result := &Result{}
 	for _, source := range program.Roots {
+		result.dirs = append(result.dirs, source.Dir)
 		errorsBefore := diags.Errors
 		wanted, err := result.generate(program, source, diags)
 		if err != nil {

@@ -79,7 +79,7 @@ func schema(o *options, patterns []string) error {
 		if o.report(os.Stderr, diagnostics); err == nil && text == nil {
 			err = errReported
 		}
-		fmt.Print(string(text))
+		fmt.Print(report.PrintableJSON(string(text)))
 		return err
 	}
 	result, err := o.load(patterns, os.Stderr, false)
@@ -87,7 +87,7 @@ func schema(o *options, patterns []string) error {
 		return err
 	}
 	text, err := result.ToolsArray(o.target)
-	fmt.Print(string(text))
+	fmt.Print(report.PrintableJSON(string(text)))
 	return err
 }
 

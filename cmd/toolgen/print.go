@@ -45,10 +45,15 @@ func printRow(table io.Writer, cells ...string) {
 }
 
 func writeJSON(out io.Writer, indent string, value any) error {
-	encoder := json.NewEncoder(out)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, report.PrintableJSON(text.String()))
+	return err
 }
 
 func printJSON(value any) error { return writeJSON(os.Stdout, "  ", value) }

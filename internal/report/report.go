@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 
 	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/term"
@@ -116,6 +117,22 @@ func Printable(text string) string {
 			out.WriteRune(r)
 		} else {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return out.String()
+}
+
+// PrintableJSON is Printable for JSON, which stays valid and keeps its value.
+func PrintableJSON(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		// Valid JSON has these raw only as white space between its tokens.
+		if r < ' ' || unicode.IsGraphic(r) {
+			out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
 		}
 	}
 	return out.String()

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -31,5 +32,18 @@ func TestNoColor(t *testing.T) {
 		if t.Setenv("NO_COLOR", value); WantsColour(terminal) != want {
 			t.Errorf("NO_COLOR=%q: want colour to be %v", value, want)
 		}
+	}
+}
+
+func TestPrintableJSONKeepsItsValue(t *testing.T) {
+	const value = "é\\\u009b\u202e\x7f\U000e0041😀"
+	plain, _ := json.Marshal(value)
+	escaped := PrintableJSON(string(plain))
+	if want := `"é\\\u009b\u202e\u007f\udb40\udc41😀"`; escaped != want {
+		t.Errorf("got %s, want %s", escaped, want)
+	}
+	var got string
+	if err := json.Unmarshal([]byte(escaped), &got); err != nil || got != value {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

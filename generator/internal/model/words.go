@@ -73,11 +73,32 @@ var (
 	modals      = strings.Fields("can may must should will")
 )
 
+// withPlainSpaces turns a tab, a no-break space or the like on either side of the name into a space.
+func withPlainSpaces(text, goName string) string {
+	before, after, found := strings.Cut(text, goName)
+	article := strings.TrimRightFunc(before, isBlank)
+	if !found || !slices.Contains([]string{"", "A", "An", "The"}, article) {
+		return text
+	}
+	if article != before {
+		before = article + " "
+	}
+	if rest, ok := strings.CutPrefix(after, ":"); ok {
+		goName, after = goName+":", rest
+	}
+	if rest := strings.TrimLeftFunc(after, isBlank); rest != after {
+		after = " " + rest
+	}
+	return before + goName + after
+}
+
+func isBlank(r rune) bool { return r == '\t' || unicode.Is(unicode.Zs, r) }
+
 func withoutName(text, goName string) string {
-	start := text
+	start := withPlainSpaces(text, goName)
 	for _, article := range []string{"A ", "An ", "The "} {
-		if strings.HasPrefix(text, article+goName+" is ") {
-			start = text[len(article):]
+		if strings.HasPrefix(start, article+goName+" is ") {
+			start = start[len(article):]
 		}
 	}
 	if rest, ok := strings.CutPrefix(start, goName+": "); ok {
