@@ -11,7 +11,8 @@ type Difference struct {
 	Tool string `json:"tool"`
 	// Path is the place in the arguments, such as items[].qty. It is empty for the tool itself.
 	Path string `json:"path,omitempty"`
-	// Kind is "breaking" if a call that the runtime took is now refused, and else "compatible" or "wording".
+	// Kind is "breaking" if a call that the runtime took is now refused, or a target or
+	// the tool's secrets are gone, and else "compatible" or "wording".
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 	// Versioned says that the tool's version rose.

@@ -110,7 +110,7 @@ func diff(o *options, files []string) error {
 		err = printDifferences(differences)
 	}
 	if err == nil && slices.ContainsFunc(differences, generator.Difference.Unannounced) {
-		return errors.New("calls that were valid no longer are; undo the breaking changes, or raise version= on those tools")
+		return errors.New("what worked before no longer does; undo the breaking changes, or raise version= on those tools")
 	}
 	return err
 }

@@ -38,7 +38,7 @@ each target's limits.`, []string{"tags", "json"}, list},
 	{"schema", "[package]", `Prints a provider's "tools" array, ready to send, or with -type the schema of any struct.`,
 		[]string{"tags", "json", "target", "type"}, schema},
 	{"diff", "OLD.json NEW.json", `Lists the changes between two tools_gen.json files; "-" is standard input. Exits with 1 if
-a call that was valid no longer is, and the tool's version did not rise.`, []string{"json"}, diff},
+a valid call, a target or a tool's secrets are lost, and the tool's version did not rise.`, []string{"json"}, diff},
 }
 
 type options struct {

@@ -1,10 +1,12 @@
 // Package compare lists what changed between two manifests, from the view of
-// a caller: a change is breaking if a call that the runtime took is now refused.
+// a caller: a change is breaking if a call that the runtime took is now refused,
+// a provider is no longer served, or a secret is no longer hidden.
 package compare
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,7 +55,8 @@ func entries(before, after []*entry, prefix string) []Change {
 		} else {
 			matched[c.after] = true
 			c.settings()
-			c.value("", was.Parameters, c.after.Parameters)
+			c.targets()
+			c.schemas()
 		}
 		changes = append(changes, c.changes...)
 	}
@@ -116,11 +119,48 @@ func (c *comparison) settings() {
 	flag("once", was.Once, is.Once, false)
 	// Without an approver, such a tool refuses every call.
 	flag("approve", was.Approve, is.Approve, is.Approve)
-	if compact(was.OutputSchema) != compact(is.OutputSchema) {
+	// Values that were hidden would now reach logs.
+	flag("secrets", was.Secrets, is.Secrets, was.Secrets)
+	if !sameJSON(was.OutputSchema, is.OutputSchema) {
 		c.add("", Compatible, "the result's schema changed")
 	}
 	if was.Description != is.Description {
 		c.add("", Wording, "description changed")
+	}
+}
+
+func (c *comparison) targets() {
+	was, is := c.before, c.after
+	for _, target := range was.targets {
+		lostForm := was.Forms[target] != nil && is.Forms[target] == nil
+		if lostForm || !slices.Contains(is.targets, target) {
+			c.add("", Breaking, "target %s removed", target)
+		}
+	}
+	for _, target := range is.targets {
+		if !slices.Contains(was.targets, target) {
+			c.add("", Compatible, "target %s added", target)
+		}
+	}
+}
+
+// schemas compares the arguments. Other differences between schemas are news only if no change there explains them.
+func (c *comparison) schemas() {
+	was, is := c.before, c.after
+	count := len(c.changes)
+	c.value("", was.Parameters, is.Parameters)
+	if len(c.changes) > count || was.Strict != is.Strict {
+		return
+	}
+	if !maps.EqualFunc(was.Parameters.keywords, is.Parameters.keywords, sameJSON) {
+		c.add("", Wording, "the schema is written differently")
+		return
+	}
+	for _, target := range is.targets {
+		before, after := was.Forms[target], is.Forms[target]
+		if before != nil && after != nil && !sameJSON(before, after) {
+			c.add("", Compatible, "the schema for %s changed", target)
+		}
 	}
 }
 

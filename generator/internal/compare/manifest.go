@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/toolgen/toolgen/generator/internal/schema"
@@ -14,16 +17,22 @@ import (
 // Manifest is a parsed tools_gen.json.
 type Manifest struct {
 	Format         int
+	Targets        []string
 	Tools, Outputs []*entry
 }
 
 type entry struct {
 	Name, Description, Version, Group, Timeout, OnceKey  string
 	Strict, ReadOnly, Destructive, Serial, Once, Approve bool
+	Secrets                                              bool
+	Forms                                                map[string]json.RawMessage
 	Tags                                                 []string
 	Parameters                                           *node
 	OutputSchema                                         json.RawMessage
 	Enforced                                             map[string]map[string]json.RawMessage
+
+	// targets are the manifest's, and any other that the entry has a form for.
+	targets []string
 }
 
 // node is a schema, with the keywords that its description stands for put back.
@@ -94,6 +103,17 @@ func compact(text json.RawMessage) string {
 	return out.String()
 }
 
+// sameJSON disregards white space, escapes and the order of keys.
+func sameJSON(a, b json.RawMessage) bool {
+	parse := func(text json.RawMessage) (value any) {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		_ = decoder.Decode(&value) // it has been parsed, or is empty
+		return value
+	}
+	return reflect.DeepEqual(parse(a), parse(b))
+}
+
 // Parse reads a manifest.
 func Parse(text []byte) (*Manifest, error) {
 	const notOne = "it is not a tools_gen.json"
@@ -120,6 +140,9 @@ func Parse(text []byte) (*Manifest, error) {
 			return nil, errors.New(notOne + ": a tool lacks its name or its schema")
 		}
 		e.Version = cmp.Or(e.Version, "1")
+		e.targets = slices.AppendSeq(slices.Clone(m.Targets), maps.Keys(e.Forms))
+		slices.Sort(e.targets)
+		e.targets = slices.Compact(e.targets)
 	}
 	return m, nil
 }
