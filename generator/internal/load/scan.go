@@ -7,41 +7,11 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
-
-// unlistedDirs returns the folders that a pattern such as ./... covers but the
-// go command passes over, because none of their files is built. They may still
-// hold annotations or old output.
-func unlistedDirs(config Config, known map[string]bool) []string {
-	var dirs []string
-	for _, pattern := range config.Patterns {
-		top, ok := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
-		if !ok || !strings.HasPrefix(top, ".") && !filepath.IsAbs(top) {
-			continue
-		}
-		if !filepath.IsAbs(top) {
-			top = filepath.Join(config.Dir, top)
-		}
-		// A folder that cannot be read is the go command's to report.
-		_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error {
-			switch name := filepath.Base(path); {
-			case entry == nil:
-			case entry.IsDir() && path != top && (name == "testdata" || name == "vendor" || hidden(name) || exists(filepath.Join(path, "go.mod"))):
-				return fs.SkipDir
-			case (name == JSONFile || isSource(name)) && !known[filepath.Dir(path)]:
-				known[filepath.Dir(path)] = true
-				dirs = append(dirs, filepath.Dir(path))
-			}
-			return nil
-		})
-	}
-	return dirs
-}
 
 func hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
 
