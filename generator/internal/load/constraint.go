@@ -25,14 +25,8 @@ func fileConstraint(files *token.FileSet, file *ast.File) string {
 			all = &constraint.AndExpr{X: all, Y: expr}
 		}
 	}
-	for _, group := range file.Comments {
-		for _, comment := range group.List {
-			if comment.Pos() < file.Package && constraint.IsGoBuild(comment.Text) {
-				if expr, err := constraint.Parse(comment.Text); err == nil {
-					and(expr)
-				}
-			}
-		}
+	for _, expr := range constraintLines(file) {
+		and(expr)
 	}
 	for _, tag := range nameTags(baseName(files, file)) {
 		and(&constraint.TagExpr{Tag: tag})
@@ -41,6 +35,27 @@ func fileConstraint(files *token.FileSet, file *ast.File) string {
 		return ""
 	}
 	return all.String()
+}
+
+// constraintLines returns the //go:build line, or without one the older +build lines, which the go command still obeys.
+func constraintLines(file *ast.File) []constraint.Expr {
+	var older []constraint.Expr
+	for _, group := range file.Comments {
+		if group.Pos() > file.Package {
+			break
+		}
+		for _, comment := range group.List {
+			expr, err := constraint.Parse(comment.Text)
+			switch {
+			case err != nil:
+			case constraint.IsGoBuild(comment.Text):
+				return []constraint.Expr{expr}
+			case group != file.Doc:
+				older = append(older, expr)
+			}
+		}
+	}
+	return older
 }
 
 func baseName(files *token.FileSet, file *ast.File) string {

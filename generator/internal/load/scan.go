@@ -95,6 +95,7 @@ func (p *Program) parseRoot(pkg *Package, sources []sourceFile) {
 		pkg.collectNames(file)
 	}
 	p.shareConstraint(pkg)
+	p.checkLanguage(pkg)
 }
 
 // parse reads a package that a root reaches. Syntax errors count only if they spoil a type that is needed.

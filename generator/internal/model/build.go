@@ -77,7 +77,7 @@ func BuildType(program *load.Program, source *load.Package, name string, diags *
 
 func newBuilder(program *load.Program, source *load.Package, diags *diag.List) *builder {
 	b := &builder{program: program, source: source, diags: diags, stating: map[stating]bool{}, pkg: &Package{
-		Dir: source.Dir, Types: source.Types, Constraint: source.Constraint, Func: "Tools",
+		Dir: source.Dir, Types: source.Types, Constraint: source.OutputConstraint(), Func: "Tools",
 		Declared: source.Declared, Imported: source.Imported,
 	}}
 	b.constants = map[*load.Package]map[*types.TypeName][]*types.Const{}
