@@ -25,7 +25,7 @@ func (b *builder) fillStruct(def *Def, s *types.Struct, at site) {
 			b.errorf(m.at, "%s decodes itself, so its fields cannot be promoted; give it a JSON name", b.spell(inner))
 		}
 		if b.hasValidate(inner, m.at) {
-			def.Hooks = append(def.Hooks, b.hookSelector(m))
+			b.addHook(def, m)
 		}
 	}
 	// After UnmarshalJSON, the hook runs on the finished value and not on its form.
@@ -40,17 +40,30 @@ func holdsHiddenState(field *types.Var) bool {
 
 func (b *builder) isVariant() bool { return b.open[len(b.open)-2].Discriminator != "" }
 
-// hookSelector stops before a struct that is private to another package: its method is then promoted.
-func (b *builder) hookSelector(m member) []Step {
+// addHook calls the Validate method of an embedded struct. Structs that are private
+// to another package cannot be selected, so the way past them is Go's promotion.
+func (b *builder) addHook(def *Def, m member) {
 	var steps []Step
+	holder := def.Go
 	for _, field := range m.path {
-		if !b.canSelect(field) {
-			break
+		found, _, _ := types.LookupFieldOrMethod(holder, true, b.source.Types, field.Name())
+		if found != field {
+			continue
 		}
-		_, isPointer := dereference(field.Type())
-		steps = append(steps, Step{field.Name(), isPointer})
+		inner, isPointer := dereference(field.Type())
+		steps, holder = append(steps, Step{field.Name(), isPointer}), inner
 	}
-	return steps
+	inner, _ := dereference(m.field().Type())
+	wanted, _ := method(inner, "Validate")
+	reached, _ := method(holder, "Validate")
+	switch {
+	case reached == nil || !returnsOnlyError(reached):
+		b.errorf(m.at, "generated code cannot call its Validate method, which is not promoted to %s; "+
+			"export %s, give %[1]s a Validate method that calls it, or declare a struct of your own", b.spell(holder), m.field().Name())
+	case reached.Origin() == wanted.Origin():
+		def.Hooks = append(def.Hooks, steps)
+	}
+	// Otherwise an outer Validate hides it. That one runs, and it alone can call this one.
 }
 
 // selector spells the way to a field. It leaves out embedded structs that are
