@@ -45,6 +45,7 @@ type Program struct {
 	packages map[*packages.Package]*Package
 	byTypes  map[*types.Package]*Package
 	comments map[token.Pos]Comment
+	sizes    map[measured]typeSize
 }
 
 // Package is one package's source and types.
@@ -88,7 +89,7 @@ func Load(config Config, diags *diag.List) (*Program, error) {
 	}
 	p := &Program{
 		diags: diags, packages: map[*packages.Package]*Package{},
-		byTypes: map[*types.Package]*Package{}, comments: map[token.Pos]Comment{},
+		byTypes: map[*types.Package]*Package{}, comments: map[token.Pos]Comment{}, sizes: map[measured]typeSize{},
 	}
 	if p.Roots, err = p.roots(config, listed); err != nil {
 		return nil, err
@@ -190,7 +191,7 @@ func (p *Program) check(pkg *Package) {
 		return
 	}
 	pkg.checking = true
-	p.dropHugeStructs(pkg)
+	p.dropHugeTypes(pkg)
 	config := types.Config{
 		IgnoreFuncBodies: true, FakeImportC: true, DisableUnusedImportCheck: true,
 		Error: func(err error) {

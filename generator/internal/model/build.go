@@ -28,7 +28,9 @@ type builder struct {
 	// overrides are the directives for other packages' types.
 	overrides []*override
 	constants map[*load.Package]map[*types.TypeName][]*types.Const
-	tooDeep   bool
+	// defsBefore counts the definitions of earlier tools, and growthFault says why this one may have no more.
+	defsBefore  int
+	growthFault string
 }
 
 type override struct {

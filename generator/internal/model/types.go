@@ -189,9 +189,8 @@ func (b *builder) ref(t types.Type, at site, fill func(*Def)) *Type {
 	if def, ok := b.defs.At(t).(*Def); ok {
 		return &Type{Kind: Ref, Def: def}
 	}
-	if len(b.open) >= deepestType || b.tooDeep {
-		b.tooDeep = true
-		return b.errorf(site{pos: b.open[0].Pos, name: b.open[0].Name}, "its types nest more than %d levels deep; flatten them", deepestType)
+	if fault := b.outgrown(t); fault != "" {
+		return b.errorf(site{pos: b.open[0].Pos, name: b.open[0].Name}, "%s", fault)
 	}
 	def := &Def{Go: t, Name: TypeName(t), Pos: at.pos}
 	if named, ok := types.Unalias(t).(*types.Named); ok {
@@ -205,7 +204,6 @@ func (b *builder) ref(t types.Type, at site, fill func(*Def)) *Type {
 	b.open = append(b.open, def)
 	fill(def)
 	b.open = b.open[:len(b.open)-1]
-	b.tooDeep = b.tooDeep && len(b.open) > 0
 	def.failed = b.diags.Errors > errorsBefore
 	return &Type{Kind: Ref, Def: def}
 }
