@@ -3,6 +3,7 @@ package emit
 import (
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -21,7 +22,7 @@ type names struct {
 }
 
 func newNames(pkg *model.Package) *names {
-	n := &names{pkg, map[string]bool{pkg.Func: true}, map[string]string{}, map[string]string{}}
+	n := &names{pkg, map[string]bool{pkg.Func: true, "init": true}, map[string]string{}, map[string]string{}}
 	for _, tool := range pkg.Tools {
 		n.taken[tool.Constructor] = true
 	}
@@ -86,11 +87,21 @@ func (e *emitter) predeclared(name string) *jen.Statement {
 	if pos := e.pkg.Declared[name]; pos.IsValid() {
 		e.diags.Errorf(pos, "this hides Go's own %s, which generated code needs; rename it", name)
 	}
+	if e.generatesFunc(name) {
+		e.diags.Errorf(e.pkg.Pos, "func=%s would hide Go's own %[1]s, which generated code needs; choose another name", name)
+	}
 	return jen.Id(name)
 }
 
+// generatesFunc reports whether name is that of the package-level function that returns the tools.
+func (e *emitter) generatesFunc(name string) bool {
+	return name == e.pkg.Func && slices.ContainsFunc(e.pkg.Tools, func(t *model.Tool) bool {
+		return t.Entry == model.FromFunc && t.Handler.Receiver == nil
+	})
+}
+
 func (e *emitter) anyType() *jen.Statement {
-	if e.pkg.Declared["any"].IsValid() {
+	if e.pkg.Declared["any"].IsValid() || e.generatesFunc("any") {
 		return jen.Interface()
 	}
 	return jen.Any()

@@ -88,8 +88,11 @@ func (e *emitter) spellNamed(t named) *jen.Statement {
 	if alias, ok := t.(*types.Alias); ok && (!e.canSee(object) || object.Pkg() == nil || slices.ContainsFunc(arguments, func(t types.Type) bool { return !e.canSpell(t) })) {
 		return e.spell(alias.Rhs())
 	}
+	if object.Pkg() == nil {
+		return e.predeclared(object.Name())
+	}
 	name := jen.Id(object.Name())
-	if home := object.Pkg(); home != nil && home != e.pkg.Types {
+	if home := object.Pkg(); home != e.pkg.Types {
 		name = e.qual(home.Path(), home.Name(), object.Name())
 	}
 	var spelled []jen.Code

@@ -46,6 +46,9 @@ type Program struct {
 	byTypes  map[*types.Package]*Package
 	comments map[token.Pos]Comment
 	sizes    map[measured]typeSize
+	tags     string
+	// unlisted holds, by path, the packages that were listed later.
+	unlisted map[string]*Package
 }
 
 // Package is one package's source and types.
@@ -67,6 +70,7 @@ type Package struct {
 
 	listed     *packages.Package
 	files      []*ast.File
+	unbuilt    []*ast.File // tests, and the files of other builds
 	parsed     bool
 	broken     bool // by a syntax error
 	checking   bool
@@ -90,6 +94,7 @@ func Load(config Config, diags *diag.List) (*Program, error) {
 	p := &Program{
 		diags: diags, packages: map[*packages.Package]*Package{},
 		byTypes: map[*types.Package]*Package{}, comments: map[token.Pos]Comment{}, sizes: map[measured]typeSize{},
+		tags: config.Tags, unlisted: map[string]*Package{},
 	}
 	if p.Roots, err = p.roots(config, listed); err != nil {
 		return nil, err
@@ -199,28 +204,32 @@ func (p *Program) check(pkg *Package) {
 				pkg.typeErrors = append(pkg.typeErrors, e)
 			}
 		},
-		Importer: importerFunc(func(path string) (*types.Package, error) {
-			l := pkg.listed.Imports[path]
-			switch {
-			case path == "unsafe":
-				return types.Unsafe, nil
-			case l == nil:
-				return nil, errors.New("it is missing, or part of an import cycle")
-			case len(l.GoFiles) == 0:
-				return nil, errors.New(firstError(l))
-			}
-			if dep := p.of(l); dep.parsed {
-				if p.check(dep); dep.Types != nil {
-					return dep.Types, nil
-				}
-			}
-			// With an error, the checker takes the package as a stand-in and says no more about it.
-			return types.NewPackage(path, l.Name), errNotNeeded
-		}),
+		Importer: p.importer(pkg),
 	}
 	// Errors have gone to the handler above, and the package is usable in spite of them.
 	pkg.Types, _ = config.Check(pkg.listed.PkgPath, p.diags.Files, pkg.files, nil)
 	p.byTypes[pkg.Types] = pkg
+}
+
+func (p *Program) importer(pkg *Package) types.Importer {
+	return importerFunc(func(path string) (*types.Package, error) {
+		l := pkg.listed.Imports[path]
+		switch {
+		case path == "unsafe":
+			return types.Unsafe, nil
+		case l == nil:
+			return nil, errors.New("it is missing, or part of an import cycle")
+		case len(l.GoFiles) == 0:
+			return nil, errors.New(firstError(l))
+		}
+		if dep := p.of(l); dep.parsed {
+			if p.check(dep); dep.Types != nil {
+				return dep.Types, nil
+			}
+		}
+		// With an error, the checker takes the package as a stand-in and says no more about it.
+		return types.NewPackage(path, l.Name), errNotNeeded
+	})
 }
 
 // WhyInvalid returns the checker's complaint about the declaration at pos.

@@ -16,11 +16,15 @@ type declaration struct {
 }
 
 func (p *Program) reachAnnotated(pkg *Package) {
+	name, receivers := Func(pkg.Directives), map[*ast.TypeSpec]bool{}
 	for _, d := range pkg.Directives {
 		switch {
 		case d.generates() && d.Func != nil:
 			p.comments[d.Func.Name.Pos()] = Comment{Text: d.Func.Doc.Text()}
 			p.walk(pkg, d.file, d.Func.Type, true)
+			if d.Func.Recv.NumFields() > 0 {
+				p.reachPromoted(pkg, baseTypeName(d.Func.Recv.List[0].Type), name, receivers)
+			}
 		case d.Type != nil:
 			p.reach(pkg, d.Type.Name.Name)
 		}

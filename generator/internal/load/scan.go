@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -89,6 +90,7 @@ func (p *Program) parseRoot(pkg *Package, sources []sourceFile) {
 		if len(built) > 0 && file.Name.Name == built[0].Name.Name {
 			pkg.collectNames(file)
 			pkg.noteConditional(p.diags.Files, file)
+			pkg.unbuilt = append(pkg.unbuilt, file)
 		}
 	}
 	for _, file := range built {
@@ -122,26 +124,6 @@ func (p *Program) parse(pkg *Package) {
 	}
 }
 
-func (pkg *Package) collectNames(file *ast.File) {
-	for _, spec := range file.Imports {
-		pkg.Imported[pkg.importName(spec)] = spec.Pos()
-	}
-	for _, decl := range file.Decls {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			if decl.Recv == nil {
-				pkg.Declared[decl.Name.Name] = decl.Name.Pos()
-			}
-		case *ast.GenDecl:
-			for _, spec := range decl.Specs {
-				for _, name := range specNames(spec) {
-					pkg.Declared[name.Name] = name.Pos()
-				}
-			}
-		}
-	}
-}
-
 func specNames(spec ast.Spec) []*ast.Ident {
 	switch spec := spec.(type) {
 	case *ast.TypeSpec:
@@ -161,5 +143,8 @@ func (pkg *Package) importName(spec *ast.ImportSpec) string {
 	if l := pkg.listed.Imports[importPath(spec)]; l != nil && l.Name != "" {
 		return l.Name
 	}
-	return filepath.Base(importPath(spec))
+	// The imports of a file that is not built are not listed, so the name is the customary one.
+	return strings.TrimPrefix(filepath.Base(majorVersion.ReplaceAllString(importPath(spec), "")), "go-")
 }
+
+var majorVersion = regexp.MustCompile(`[./]v[0-9]+$`)

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -51,6 +50,7 @@ func Build(program *load.Program, source *load.Package, diags *diag.List) *Packa
 	}
 	b.checkPlacement()
 	b.checkNames()
+	b.checkGoNames()
 	b.pkg.Tools = slices.DeleteFunc(b.pkg.Tools, func(t *Tool) bool { return t.failed })
 	markCycles(b.pkg.Tools)
 	for _, o := range b.overrides {
@@ -79,7 +79,7 @@ func BuildType(program *load.Program, source *load.Package, name string, diags *
 
 func newBuilder(program *load.Program, source *load.Package, diags *diag.List) *builder {
 	b := &builder{program: program, source: source, diags: diags, stating: map[stating]bool{}, pkg: &Package{
-		Dir: source.Dir, Types: source.Types, Constraint: source.OutputConstraint(), Func: "Tools",
+		Dir: source.Dir, Types: source.Types, Constraint: source.OutputConstraint(), Func: load.Func(source.Directives),
 		Declared: source.Declared, Imported: source.Imported,
 	}}
 	b.constants = map[*load.Package]map[*types.TypeName][]*types.Const{}
@@ -89,7 +89,7 @@ func newBuilder(program *load.Program, source *load.Package, diags *diag.List) *
 			if b.pkg.Pos.IsValid() {
 				diags.Errorf(d.Pos, "the package has another //toolgen:package at %s; join them", b.where(b.pkg.Pos))
 			}
-			b.pkg.Pos, b.pkg.Func, b.pkg.NoLint = d.Pos, cmp.Or(value.Func, b.pkg.Func), value.NoLint
+			b.pkg.Pos, b.pkg.NoLint = d.Pos, value.NoLint
 			b.pkg.Targets = slices.DeleteFunc(slices.Sorted(slices.Values(value.Targets)), func(t string) bool { return t == "openai" })
 		case *annotations.Type:
 			b.addOverride(d, value.For)

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"go/types"
 	"slices"
 	"strconv"
@@ -44,10 +43,9 @@ func (b *builder) checkPlacement() {
 	}
 }
 
-// checkNames refuses two tools of one name, and generated names that the user has taken.
+// checkNames refuses two tools of one name.
 func (b *builder) checkNames() {
 	byName := map[string][]*Tool{}
-	constructors := map[string]*Tool{}
 	for _, tool := range b.pkg.Tools {
 		key := tool.Name
 		if tool.Entry == Output {
@@ -61,7 +59,6 @@ func (b *builder) checkNames() {
 			}
 		}
 		byName[key] = append(byName[key], tool)
-		b.checkGoName(tool, constructors)
 	}
 	for _, tool := range b.pkg.Tools {
 		if others := byName[tool.Group]; tool.Group != "" && others != nil {
@@ -84,23 +81,4 @@ func CompareVersions(a, b string) int {
 		return numbers
 	}
 	return slices.Compare(parts(a), parts(b))
-}
-
-func (b *builder) checkGoName(tool *Tool, constructors map[string]*Tool) {
-	const rename = "rename it, or have toolgen use another name with //toolgen:package func=Name"
-	name, fix := b.pkg.Func, rename
-	if tool.Entry != FromFunc {
-		name, fix = tool.Constructor, "rename it, or the struct "+tool.GoName
-		if other := constructors[name]; other != nil {
-			b.diags.Errorf(tool.Pos, "%s and %s at %s would both generate %s; rename one", tool.GoName, other.GoName, b.where(other.Pos), name)
-		}
-		constructors[name] = tool
-	}
-	if receiver := tool.Handler.Receiver; receiver != nil {
-		if taken, path, _ := types.LookupFieldOrMethod(receiver, true, b.source.Types, name); taken != nil && len(path) == 1 {
-			b.diags.Errorf(taken.Pos(), "toolgen generates a method %s.%s, and this has that name; %s", receiver.Obj().Name(), name, fix)
-		}
-	} else if pos := cmp.Or(b.pkg.Declared[name], b.pkg.Imported[name]); pos.IsValid() {
-		b.diags.Errorf(pos, "toolgen generates a function %s, and this has that name; %s", name, fix)
-	}
 }

@@ -57,22 +57,8 @@ func (b *builder) tool(d load.Directive) *Tool {
 
 // structEntry returns the struct's name without a suffix such as Args.
 func (b *builder) structEntry(tool *Tool) string {
-	stem, kind, suffixes := tool.GoName, "Tool", []string{"Args", "Arguments", "Params", "Input", "Request", "Tool"}
-	if tool.Entry == Output {
-		kind, suffixes = "Output", []string{"Output"}
-	}
-	for _, suffix := range suffixes {
-		if rest, ok := strings.CutSuffix(tool.GoName, suffix); ok && rest != "" {
-			stem = rest
-		}
-	}
-	if tool.Constructor = stem + kind; tool.Constructor == tool.GoName {
-		prefix := "new"
-		if ast.IsExported(stem) {
-			prefix = "New"
-		}
-		tool.Constructor = prefix + Capitalize(tool.GoName)
-	}
+	stem, constructor := structNames(tool.GoName, tool.Entry)
+	tool.Constructor = constructor
 	at := site{tool.Pos, b.source.Types, tool.GoName}
 	object := b.source.Types.Scope().Lookup(tool.GoName)
 	if object == nil {
