@@ -62,8 +62,19 @@ func (b *builder) addHook(def *Def, m member) {
 			"export %s, give %[1]s a Validate method that calls it, or declare a struct of your own", b.spell(holder), m.field().Name())
 	case reached.Origin() == wanted.Origin():
 		def.Hooks = append(def.Hooks, steps)
+	case !isDeclaredAround(reached, def.Go, m):
+		b.note(m.at, RuleUnenforced, "its Validate is not called, because another is promoted to %s; export %s, or declare a struct of your own",
+			b.spell(holder), m.field().Name())
 	}
-	// Otherwise an outer Validate hides it. That one runs, and it alone can call this one.
+}
+
+// isDeclaredAround reports whether a method is that of a struct which embeds m, and so can call m's own.
+func isDeclaredAround(function *types.Func, outer types.Type, m member) bool {
+	receiver, _ := dereference(function.Signature().Recv().Type())
+	return types.Identical(receiver, outer) || slices.ContainsFunc(m.path, func(field *types.Var) bool {
+		inner, _ := dereference(field.Type())
+		return types.Identical(receiver, inner)
+	})
 }
 
 // selector spells the way to a field. It leaves out embedded structs that are
