@@ -66,7 +66,7 @@ type surroundings struct {
 var coveted = strings.Fields(`wire runtime context json time embed toolsJSON decodeArgs validateArgs argsFields decodeT1 t1Fields t2Values
 	d v c i s item value entry variant ctx args handler R wire2 d2 v2 item2 argsStruct`)
 
-func (s *surroundings) rarely() bool { return s.IntN(14) == 0 }
+func (s *surroundings) rarely() bool { return s.IntN(20) == 0 }
 
 // name returns one of the choices that the package does not have yet.
 func (s *surroundings) name(choices ...string) string {

@@ -68,19 +68,20 @@ type Package struct {
 	// Failed says that an error has been reported for the package's source.
 	Failed bool
 
-	listed     *packages.Package
-	files      []*ast.File
-	unbuilt    []*ast.File // tests, and the files of other builds
-	parsed     bool
-	broken     bool // by a syntax error
-	checking   bool
-	decls      map[string]declaration
-	constants  []declaration
-	reached    map[string]bool
-	typeErrors []types.Error
-	onType     map[token.Pos][]Directive
-	mentions   map[string][]declaration
-	hasUnion   bool
+	listed       *packages.Package
+	files        []*ast.File
+	unbuilt      []*ast.File // tests, and the files of other builds
+	outsideTests []*ast.File // of the package whose name ends in _test
+	parsed       bool
+	broken       bool // by a syntax error
+	checking     bool
+	decls        map[string]declaration
+	constants    []declaration
+	reached      map[string]bool
+	typeErrors   []types.Error
+	onType       map[token.Pos][]Directive
+	mentions     map[string][]declaration
+	hasUnion     bool
 	// conditional maps a type to a file with a build constraint that declares it, or constants of it.
 	conditional map[string][]conditionalFile
 }

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -39,14 +40,28 @@ func (p *Program) companions(pkg *Package) []*ast.File {
 
 // Taken returns what would collide with a generated function, in any build that has it.
 func (p *Program) Taken(pkg *Package, name string) token.Pos {
-	own := &Package{listed: pkg.listed, Declared: map[string]token.Pos{}, Imported: map[string]token.Pos{}}
-	if !pkg.Declared[name].IsValid() && !pkg.Imported[name].IsValid() {
-		return token.NoPos
+	own := namesOf(pkg, p.companions(pkg))
+	if pos := cmp.Or(own.Declared[name], own.Imported[name]); pos.IsValid() || !ast.IsExported(name) {
+		return pos
 	}
-	for _, file := range p.companions(pkg) {
-		own.collectNames(file)
+	importsWithDot := func(file *ast.File) bool {
+		return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+			return importPath(spec) == pkg.listed.PkgPath && pkg.importName(spec) == "."
+		})
 	}
-	return max(own.Declared[name], own.Imported[name])
+	if slices.ContainsFunc(pkg.outsideTests, importsWithDot) {
+		return namesOf(pkg, pkg.outsideTests).Declared[name]
+	}
+	return token.NoPos
+}
+
+// namesOf returns a package with only the names that some of pkg's files declare and import.
+func namesOf(pkg *Package, files []*ast.File) *Package {
+	names := &Package{listed: pkg.listed, Declared: map[string]token.Pos{}, Imported: map[string]token.Pos{}}
+	for _, file := range files {
+		names.collectNames(file)
+	}
+	return names
 }
 
 // TakenMember returns the field or method that would collide with a generated method, in any build that has it.
@@ -160,11 +175,7 @@ func (p *Program) DotImports(pkg *Package) []DotImport {
 				continue
 			}
 			p.parse(home)
-			names := &Package{listed: home.listed, Declared: map[string]token.Pos{}, Imported: map[string]token.Pos{}}
-			for _, file := range home.files {
-				names.collectNames(file)
-			}
-			imports = append(imports, DotImport{spec.Pos(), importPath(spec), names.Declared, home.Directives})
+			imports = append(imports, DotImport{spec.Pos(), importPath(spec), namesOf(home, home.files).Declared, home.Directives})
 		}
 	}
 	return imports

@@ -92,6 +92,9 @@ func (p *Program) parseRoot(pkg *Package, sources []sourceFile) {
 			pkg.noteConditional(p.diags.Files, file)
 			pkg.unbuilt = append(pkg.unbuilt, file)
 		}
+		if len(built) > 0 && file.Name.Name == built[0].Name.Name+"_test" {
+			pkg.outsideTests = append(pkg.outsideTests, file)
+		}
 	}
 	for _, file := range built {
 		pkg.collectNames(file)

@@ -110,13 +110,27 @@ func (b *builder) checkMethodName(receiver *types.Named) {
 		b.diags.Errorf(taken, "toolgen generates a method %s.%s, and this has that name; %s", owner, name, renameOrSetFunc)
 		return
 	}
-	if member == nil || returnsToolset(member.Type()) {
+	if member != nil && returnsToolset(member.Type()) || !b.promotesAnother(name) {
 		return
 	}
 	if pos := b.program.BrokenBy(b.source, owner, name); pos.IsValid() {
 		b.diags.Errorf(pos, "toolgen generates a method %s.%s, which would hide the promoted %[2]s that this line needs; "+
 			"select it through the embedded field, or have toolgen use another name with //toolgen:package func=Name", owner, name)
 	}
+}
+
+// promotesAnother reports whether some type of the package has a promoted member that a generated method could hide,
+// or tie with. The type is the receiver, or embeds it.
+func (b *builder) promotesAnother(name string) bool {
+	scope := b.source.Types.Scope()
+	return slices.ContainsFunc(scope.Names(), func(typeName string) bool {
+		object, ok := scope.Lookup(typeName).(*types.TypeName)
+		if !ok {
+			return false
+		}
+		member, path, _ := types.LookupFieldOrMethod(object.Type(), true, b.source.Types, name)
+		return member != nil && len(path) > 1 && !returnsToolset(member.Type())
+	})
 }
 
 // returnsToolset finds a method that the generated one can stand in for.
