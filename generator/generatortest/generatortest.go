@@ -21,17 +21,17 @@ var packageDir, errPackageDir = os.Getwd()
 // the package cannot be generated, or has no tools. It uses the test's build tags, and writes nothing.
 //
 //	func TestToolsAreCurrent(t *testing.T) { generatortest.Check(t) }
-func Check(t testing.TB) {
-	t.Helper()
+func Check(tb testing.TB) {
+	tb.Helper()
 	if errPackageDir != nil {
-		t.Fatalf("toolgen: %v", errPackageDir)
+		tb.Fatalf("toolgen: %v", errPackageDir)
 	}
 	tags := buildTags()
 	// An edit to a comment leaves the test binary as it was. go test runs it again
 	// only because this process, and not a command that it starts, opens the files.
 	result, err := generator.Load(generator.Config{Dir: packageDir, Tags: tags})
 	if err != nil {
-		t.Fatalf("toolgen: %s", report.Printable(err.Error()))
+		tb.Fatalf("toolgen: %s", report.Printable(err.Error()))
 	}
 	var findings strings.Builder
 	printer := report.Printer{Out: &findings, Dir: moduleRoot(), Tags: tags}
@@ -45,9 +45,9 @@ func Check(t testing.TB) {
 	}
 	switch {
 	case findings.Len() > 0:
-		t.Errorf("toolgen check:\n%s", &findings)
+		tb.Errorf("toolgen check:\n%s", &findings)
 	case len(result.Catalogs()) == 0:
-		t.Error("toolgen: this package has no tools; move the test to the package that has //toolgen:tool")
+		tb.Error("toolgen: this package has no tools; move the test to the package that has //toolgen:tool")
 	}
 }
 
