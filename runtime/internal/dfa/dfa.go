@@ -1,6 +1,7 @@
-// Package dfa matches ASCII text against a regular expression with one table
-// lookup per byte. Package regexp alone would take a third of the time of a
-// typical call. It remains the judge of whatever the table does not cover.
+// Package dfa matches text against a regular expression with one table lookup
+// per character. Package regexp alone would take a third of the time of a typical
+// call, and on a long text its time grows with the expression's size as well.
+// It remains the judge of whatever the tables have no room for.
 package dfa
 
 import (
@@ -8,6 +9,8 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -20,6 +23,8 @@ const (
 type Matcher struct {
 	re     *regexp.Regexp
 	states []state // nil if the expression is too large, or looks at lines or words
+	// lazies holds the automata for what states does not cover.
+	lazies sync.Pool
 }
 
 type state struct {
@@ -31,27 +36,50 @@ type state struct {
 // New builds the table for re, if it can.
 func New(re *regexp.Regexp) *Matcher {
 	m := &Matcher{re: re}
-	if parsed, err := syntax.Parse(re.String(), syntax.Perl); err == nil {
-		if prog, err := syntax.Compile(parsed.Simplify()); err == nil && suitable(prog) {
-			m.states = build(prog)
-		}
+	// Neither step can fail, since regexp has taken both.
+	parsed, _ := syntax.Parse(re.String(), syntax.Perl)
+	prog, _ := syntax.Compile(parsed.Simplify())
+	if suitable(prog) {
+		m.states = build(prog)
 	}
+	classes := sync.OnceValue(func() *alphabet { return newAlphabet(prog) })
+	m.lazies.New = func() any { return newLazy(prog, classes()) }
 	return m
 }
 
 // Match reports whether s contains a match.
-func (m *Matcher) Match(s string) bool {
+func (m *Matcher) Match(s string) bool { return m.MatchMetered(s, nil) }
+
+// MatchMetered is Match with a meter, which may be nil.
+func (m *Matcher) MatchMetered(s string, meter Meter) bool {
 	if m.states == nil {
-		return m.re.MatchString(s)
+		return m.matchLazily(s, meter)
 	}
 	var at uint8
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
-			return m.re.MatchString(s)
+			return m.matchLazily(s, meter)
 		}
 		at = m.states[at].next[s[i]]
 	}
 	return m.states[at].matchesAtEnd
+}
+
+func (m *Matcher) matchLazily(s string, meter Meter) bool {
+	automaton := m.lazies.Get().(*lazy)
+	matched, decided := automaton.match(s)
+	m.lazies.Put(automaton)
+	switch {
+	case decided:
+		return matched
+	case meter == nil:
+		return m.re.MatchString(s)
+	}
+	return m.re.MatchReader(meteredReader{strings.NewReader(s), meter})
+}
+
+func matches(prog *syntax.Prog, live []uint32) bool {
+	return slices.ContainsFunc(live, func(pc uint32) bool { return prog.Inst[pc].Op == syntax.InstMatch })
 }
 
 func suitable(prog *syntax.Prog) bool {
@@ -72,9 +100,7 @@ func build(prog *syntax.Prog) []state {
 			context = syntax.EmptyBeginText
 		}
 		live := closure(prog, set, context)
-		s := state{matchesAtEnd: slices.ContainsFunc(closure(prog, set, context|syntax.EmptyEndText), func(pc uint32) bool {
-			return prog.Inst[pc].Op == syntax.InstMatch
-		})}
+		s := state{matchesAtEnd: matches(prog, closure(prog, set, context|syntax.EmptyEndText))}
 		for c := range s.next {
 			next := advance(prog, live, rune(c))
 			key := fmt.Sprint(next)

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/toolgen/toolgen/runtime/internal/dfa"
 )
 
 // Format is a check, and what it wants in words for a model.
@@ -49,7 +51,7 @@ const (
 
 	hostChar  = `(?:[A-Za-z0-9._~!$&'()*+,;=-]|%[[:xdigit:]]{2})`
 	pathChar  = `(?:` + hostChar + `|[:@])`
-	authority = `(?:(?:` + hostChar + `|:)*@)?(?:\[([^\]]+)\]|` + hostChar + `*)(?::\d*)?`
+	authority = `(?:(?:` + hostChar + `|:)*@)?(?:\[[^\]]+\]|` + hostChar + `*)(?::\d*)?`
 	segments  = `(?:/` + pathChar + `*)*`
 	queryText = `(?:` + pathChar + `|[/?])*`
 	uri       = `[A-Za-z][A-Za-z0-9+.-]*:(?://` + authority + segments + `|/?(?:` + pathChar + `+` + segments + `)?)` +
@@ -57,17 +59,13 @@ const (
 	futureAddress = `[vV][[:xdigit:]]+\.[A-Za-z0-9._~!$&'()*+,;=:-]+`
 )
 
-func whole(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + expr + `)$`) })
-}
-
 func matching(expr string) func(string) bool {
-	re := whole(expr)
-	return func(s string) bool { return re().MatchString(s) }
+	matcher := sync.OnceValue(func() *dfa.Matcher { return dfa.New(regexp.MustCompile(`^(?:` + expr + `)$`)) })
+	return func(s string) bool { return matcher().Match(s) }
 }
 
 var (
-	uriSyntax       = whole(uri)
+	hasURISyntax    = matching(uri)
 	isLocalPart     = matching(localPart)
 	isLabel         = matching(label)
 	isFutureAddress = matching(futureAddress)
@@ -75,8 +73,13 @@ var (
 
 // IsURI reports whether s is a URI with a scheme.
 func IsURI(s string) bool {
-	match := uriSyntax().FindStringSubmatch(s)
-	return match != nil && (match[1] == "" || isIPv6(match[1]) || isFutureAddress(match[1]))
+	if !hasURISyntax(s) {
+		return false
+	}
+	// The grammar has brackets only around a host.
+	_, rest, bracketed := strings.Cut(s, "[")
+	host, _, _ := strings.Cut(rest, "]")
+	return !bracketed || isIPv6(host) || isFutureAddress(host)
 }
 
 func isEmail(s string) bool {
