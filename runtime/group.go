@@ -44,8 +44,12 @@ var (
 	requestFields  = wire.NewFields([]wire.Field{{Name: "arguments"}})
 )
 
-func (g *group) parse(p *parsed, c *config, text string, logged bool) {
-	c.parse(p, text, logged && g.secrets, func(d *wire.Decoder) (args any) {
+func (g *group) parse(p *parsed, c *config, text string, how decoding) {
+	// The action is not known until its part of the text has been read.
+	for _, t := range g.members {
+		how.timeout = max(how.timeout, t.timeout())
+	}
+	c.parse(p, text, how, func(d *wire.Decoder) (args any) {
 		for d.Object(envelopeFields); d.Next(); {
 			if i := slices.Index(g.actions, d.Variant("action", g.actions)); i >= 0 {
 				p.tool = g.members[i]

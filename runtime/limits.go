@@ -16,11 +16,12 @@ type Limits struct {
 	MediaBytes    int           // of one result's images and files; 5 MiB
 	Timeout       time.Duration // for a tool that states none; 60 s
 	Concurrency   int           // of one CallAll; 8
+	DecodedBytes  int           // of memory for one call's decoded arguments; 128 MiB
 }
 
 var defaultLimits = Limits{
 	ArgumentBytes: 8 << 20, Depth: 100, Issues: 20, ErrorBytes: 4 << 10,
-	ResultBytes: 64 << 10, MediaBytes: 5 << 20, Timeout: time.Minute, Concurrency: 8,
+	ResultBytes: 64 << 10, MediaBytes: 5 << 20, Timeout: time.Minute, Concurrency: 8, DecodedBytes: 128 << 20,
 }
 
 // Decoders recurse, and a stack overflow cannot be recovered from.
@@ -28,6 +29,7 @@ const deepestLimit = 10_000
 
 func (l Limits) apply(c *config) {
 	override(&c.limits.ArgumentBytes, l.ArgumentBytes)
+	override(&c.limits.DecodedBytes, l.DecodedBytes)
 	override(&c.limits.Depth, min(l.Depth, deepestLimit))
 	override(&c.limits.Issues, l.Issues)
 	override(&c.limits.ErrorBytes, l.ErrorBytes)

@@ -21,7 +21,9 @@ func (o Observer) apply(c *config) { c.observers = append(c.observers, o) }
 // Record is what an [Observer] learns about a call.
 type Record struct {
 	// Spec is the zero Spec if the call named no tool of the set.
-	Spec   Spec
+	Spec Spec
+	// Result is the call's result. For a tool with a secret, its issues and
+	// repairs repeat no key or value of the call.
 	Result Result
 	// Arguments is the call's text, cut to 4 KiB and without its secrets.
 	// Result.Call.Arguments still has them.
@@ -75,7 +77,7 @@ func (w *watch) end(ctx context.Context, c *config, a *attempt, result *Result) 
 	}
 	record := a.record(*result)
 	if c.logger != nil {
-		c.logCall(ctx, record)
+		c.logCall(ctx, record, len(result.Text()))
 	}
 	for _, end := range slices.Backward(w.ends) {
 		c.guard(ctx, a.call.Name, func() { end(record) })
@@ -91,26 +93,28 @@ func (c *config) guard(ctx context.Context, tool string, f func()) {
 
 func (a *attempt) record(result Result) Record {
 	// Without a tool, nobody knows which arguments are secret.
-	r := Record{Result: result, Latency: time.Since(a.watch.started), Arguments: "[redacted]"}
+	r := Record{Result: result, Latency: time.Since(a.watch.started), Arguments: redaction}
 	if a.tool != nil {
 		r.Spec = a.tool.spec
 		switch {
-		case !a.tool.secrets && (a.route.group == nil || !a.route.group.secrets):
+		case !a.route.hasSecrets():
 			r.Arguments = a.call.Arguments
 		case a.report != nil:
 			r.Arguments = a.report.Redacted
 		}
 	}
 	r.Arguments = validText(clip.Ellipsis(r.Arguments, maxLoggedArguments))
-	if a.report != nil {
+	if a.report != nil && a.route.hasSecrets() {
+		r.Result = a.masked(result)
+	}
+	if a.report != nil && a.report.Interrupted == nil {
 		r.ShapeFaults, r.ValueFaults = len(a.report.Issues)-a.report.ValueFaults, a.report.ValueFaults
 	}
 	return r
 }
 
-func (c *config) logCall(ctx context.Context, r Record) {
+func (c *config) logCall(ctx context.Context, r Record, size int) {
 	result := r.Result
-	size := len(result.Text())
 	attrs := []slog.Attr{
 		slog.String("tool", cmp.Or(r.Spec.Name, clip.Ellipsis(result.Call.Name, maxLoggedName))),
 		slog.String("version", r.Spec.Version),

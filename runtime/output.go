@@ -35,7 +35,7 @@ func (o *Output[T]) SpecFor(target Target) (Spec, error) {
 func (o *Output[T]) Parse(text string, options ...Option) (T, error) {
 	var value, zero T
 	var p parsed
-	defaultConfig.with(options).parse(&p, text, false, func(d *wire.Decoder) any {
+	defaultConfig.with(options).parse(&p, text, decoding{}, func(d *wire.Decoder) any {
 		o.decode(d, &value)
 		return nil
 	})

@@ -2,9 +2,11 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/toolgen/toolgen/runtime/internal/clip"
 	"github.com/toolgen/toolgen/runtime/wire"
@@ -14,7 +16,8 @@ import (
 // to the handler's argument struct, or an [*Error].
 func (s *Toolset) Parse(call Call) (any, error) {
 	var p parsed
-	if s.resolve(call.Name).parse(&p, s, &call, false); p.err != nil {
+	s.resolve(call.Name).parse(&p, s, &call, decoding{})
+	if p.err != nil {
 		return nil, asError(p.err)
 	}
 	return p.args, nil
@@ -65,7 +68,7 @@ func (s *Toolset) find(name string) *tool {
 func (a *attempt) start(ctx context.Context) {
 	a.route = a.set.resolve(a.call.Name)
 	a.ctx = a.watch.begin(ctx, a.route.config, a.call)
-	a.route.parse(&a.parsed, a.set, &a.call, a.watch.active())
+	a.route.parse(&a.parsed, a.set, &a.call, decoding{ctx: a.ctx, redact: a.watch.active()})
 }
 
 // parsed is a call after decoding. Its tool is nil if none was identified.
@@ -76,14 +79,28 @@ type parsed struct {
 	err    error
 }
 
-// parse asks for a redacted copy of the arguments if they will be logged.
-func (r route) parse(p *parsed, s *Toolset, call *Call, logged bool) {
+// decoding says how to decode one call.
+type decoding struct {
+	// ctx is nil if the arguments are only parsed. They then have no deadline.
+	ctx     context.Context
+	timeout time.Duration
+	// redact asks for what a log may hold, if there are secrets.
+	redact, secrets bool
+}
+
+// hasSecrets reports whether a call that takes this route may hold a secret.
+func (r route) hasSecrets() bool {
+	return r.tool != nil && r.tool.secrets || r.group != nil && r.group.secrets
+}
+
+func (r route) parse(p *parsed, s *Toolset, call *Call, how decoding) {
+	how.secrets = r.hasSecrets()
 	switch {
 	case r.tool != nil:
-		p.tool = r.tool
-		r.config.parse(p, call.Arguments, logged && r.tool.secrets, r.tool.binding.Decode)
+		p.tool, how.timeout = r.tool, r.tool.timeout()
+		r.config.parse(p, call.Arguments, how, r.tool.binding.Decode)
 	case r.group != nil:
-		r.group.parse(p, r.config, call.Arguments, logged)
+		r.group.parse(p, r.config, call.Arguments, how)
 	case s.broken != nil:
 		p.err = s.broken
 	default:
@@ -91,18 +108,40 @@ func (r route) parse(p *parsed, s *Toolset, call *Call, logged bool) {
 	}
 }
 
-func (c *config) parse(p *parsed, text string, redact bool, decode func(*wire.Decoder) any) {
+func (c *config) parse(p *parsed, text string, how decoding, decode func(*wire.Decoder) any) {
 	if len(text) > c.limits.ArgumentBytes {
 		p.err = invalidArgs([]Issue{{Message: fmt.Sprintf("has %d bytes, and the limit is %d; send less", len(text), c.limits.ArgumentBytes)}}, false)
 		return
 	}
+	if how.secrets {
+		var met bool
+		decode = notingSecrets(decode, &met)
+		defer maskPanic(&p.err, &met)
+	}
 	defer catch(&p.err)
-	p.args, p.report = wire.Decode(text, wire.Options{
-		Exact: c.exact, Redact: redact, MaxDepth: c.limits.Depth, MaxIssues: c.limits.Issues, Explain: explain,
-	}, decode)
-	if p.report != nil && len(p.report.Issues) > 0 {
+	options := wire.Options{
+		Exact: c.exact, Redact: how.redact && how.secrets, Explain: explain,
+		MaxDepth: c.limits.Depth, MaxIssues: c.limits.Issues, MaxBytes: c.limits.DecodedBytes,
+	}
+	if how.ctx != nil {
+		options.Context, options.Timeout = how.ctx, how.timeout
+	}
+	p.args, p.report = wire.Decode(text, options, decode)
+	switch {
+	case p.report == nil:
+	case p.report.Interrupted != nil:
+		p.err = decodingInterrupted(p.report.Interrupted)
+	case len(p.report.Issues) > 0:
 		p.err = invalidArgs(issues(p.report.Issues), p.report.Incomplete)
 	}
+}
+
+func decodingInterrupted(cause error) *Error {
+	const during = " while the arguments were read. The tool did not run."
+	if errors.Is(cause, context.DeadlineExceeded) {
+		return &Error{Code: CodeTimeout, Message: "Time ran out" + during, Cause: cause}
+	}
+	return &Error{Code: CodeCanceled, Message: "The call was canceled" + during, Cause: cause}
 }
 
 func issues(found []wire.Issue) []Issue {
@@ -143,6 +182,6 @@ func (s *Toolset) unknownTool(name string) *Error {
 // faults, so that no two runs share them.
 func (a *attempt) decodeAgain() (any, error) {
 	var p parsed
-	a.route.parse(&p, a.set, &a.call, false)
+	a.route.parse(&p, a.set, &a.call, decoding{ctx: a.ctx})
 	return p.args, p.err
 }

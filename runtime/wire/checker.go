@@ -34,17 +34,21 @@ func (c Checker) below(s step) Checker {
 // Values yields the place and the value of each entry of a map, in a stable order.
 func Values[M ~map[K]V, K comparable, V any](c Checker, m M) iter.Seq2[Checker, V] {
 	return func(yield func(Checker, V) bool) {
+		if c.d.stopped {
+			return
+		}
 		type entry struct {
-			key   string
-			value V
+			text string
+			key  K
 		}
 		entries := make([]entry, 0, len(m))
-		for key, value := range m {
-			entries = append(entries, entry{fmt.Sprint(key), value})
+		for key := range m {
+			entries = append(entries, entry{fmt.Sprint(key), key})
 		}
-		slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
+		slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.text, b.text) })
 		for _, e := range entries {
-			if !yield(c.below(step{key: e.key, isKey: true}), e.value) {
+			c.d.work(1)
+			if c.d.stopped || !yield(c.below(step{key: e.text, isKey: true}), m[e.key]) {
 				return
 			}
 		}
@@ -64,8 +68,7 @@ func (c Checker) wasGiven() bool {
 func (c Checker) path() path {
 	p := c.d.path()
 	if c.field != "" {
-		field := &c.d.closedFields.list[c.d.closedFields.find(c.field)]
-		p = append(p, step{key: field.Name, isKey: true, secret: field.Secret})
+		p = append(p, c.d.closedFields.list[c.d.closedFields.find(c.field)].step())
 	}
 	return append(p, c.d.steps[:c.depth]...)
 }
@@ -79,10 +82,14 @@ func (c Checker) judges(unless faultKind) bool {
 	if c.d.faultCount() == 0 {
 		return true
 	}
-	prefixes := c.path().prefixes()
-	faulted := c.d.found.faulted
-	return faulted[prefixes[len(prefixes)-1]]&unless == 0 &&
-		!slices.ContainsFunc(prefixes, func(prefix string) bool { return faulted[prefix]&notDecoded != 0 })
+	faults := c.d.faultsAt(len(c.d.frames))
+	if c.field != "" {
+		faults = faults.below(step{key: c.field, isKey: true})
+	}
+	for _, s := range c.d.steps[:c.depth] {
+		faults = faults.below(s)
+	}
+	return faults == nil || faults.kind&(unless|notDecoded) == 0
 }
 
 // fault reports a broken rule. got is left out for a secret.
@@ -92,10 +99,14 @@ func (c Checker) fault(rule, got string) {
 	}
 	p := c.path()
 	if got != "" && p.secretAt() < 0 {
-		rule += ", got " + got
+		rule += gotPrefix + got
 	}
-	if c.d.record(p, rule, faultWithin) {
-		c.d.found.ValueFaults++
+	c.d.valueFault(p, plain(rule))
+}
+
+func (d *Decoder) valueFault(p path, message wording) {
+	if d.record(p, message, faultWithin) {
+		d.found.ValueFaults++
 	}
 }
 
@@ -104,13 +115,9 @@ func Validate(c Checker, v interface{ Validate() error }) {
 	if !c.judges(faultWithin) {
 		return
 	}
-	err := v.Validate()
-	switch {
-	case err == nil:
-	case c.d.inSecret():
-		// The secret has not been read to its end, so it cannot be scrubbed.
-		c.fault("is not valid", "")
-	default:
-		c.fault(c.d.explain(err), "")
+	if err := v.Validate(); err != nil {
+		p := c.path()
+		c.d.valueFault(p, c.d.explain(p, "", err))
 	}
+	c.d.work(hookSteps)
 }

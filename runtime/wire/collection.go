@@ -3,26 +3,76 @@ package wire
 import (
 	"fmt"
 	"iter"
+	"strconv"
 )
 
 // Most lists in a call are short, and one allocation then serves.
 const firstCapacity = 4
 
+// The spare capacity of one list counts up to this, so that the limit does not depend on how lists grow.
+const maxCountedSpare = 64 << 10
+
+// bound is one more than the number of members that a container may have.
+type bound int
+
+const unbounded bound = 0
+
+// AtMost gives the maxItems or maxProperties of the next value, so that members
+// past it are counted and not decoded.
+func (d *Decoder) AtMost(members int) { d.bound = bound(members) + 1 }
+
+func (d *Decoder) takeBound() bound {
+	b := d.bound
+	d.bound = unbounded
+	return b
+}
+
+// admits reports whether the member with this number, from 1, is to be decoded.
+func (b bound) admits(number int) bool { return b == unbounded || number < int(b) }
+
+// checkCount reports a container, just closed, that had too many members.
+func (d *Decoder) checkCount(b bound, count int, noun string) {
+	if !b.admits(count) {
+		d.Check().fault("must have at most "+plural(int(b)-1, noun), strconv.Itoa(count))
+	}
+}
+
 // Slice decodes an array, each item with decode.
 func Slice[S ~[]T, T any](d *Decoder, v *S, decode func(*Decoder, *T)) {
+	most := d.takeBound()
 	if d.open('[', arrayFrame, "an array") == nil {
 		return
 	}
-	items := S{}
+	items, size, count := S{}, sizeOf[T](), 0
 	for d.nextItem() {
-		if cap(items) == 0 {
-			items = make(S, 0, firstCapacity)
+		count++
+		if !most.admits(count) || !d.spend(size) {
+			d.skip()
+			continue
 		}
-		var zero T
-		items = append(items, zero)
-		decode(d, &items[len(items)-1])
+		if len(items) == cap(items) {
+			items = append(make(S, 0, d.nextCapacity(len(items), size)), items...)
+		}
+		items = items[:count]
+		guessed := d.used.guessed
+		decode(d, &items[count-1])
+		measure(d, &items[count-1], guessed)
 	}
+	d.spend(min((cap(items)-len(items))*size, maxCountedSpare))
+	d.checkCount(most, count, "item")
 	*v = items
+}
+
+// nextCapacity doubles a list. Near the limit it takes all that is left, which saves the largest copy.
+func (d *Decoder) nextCapacity(length, size int) int {
+	if length == 0 {
+		return firstCapacity
+	}
+	most := length + 1 + d.room()/max(size, 1)
+	if 4*length > most {
+		return most
+	}
+	return 2 * length
 }
 
 // Items is Slice as a loop, whose body decodes an item and does not break.
@@ -43,7 +93,7 @@ func Array[T any](d *Decoder, v []T) iter.Seq[*T] {
 			if count < len(v) {
 				yield(&v[count])
 			} else {
-				d.skipHidden()
+				d.skip()
 			}
 		}
 		if count != len(v) {
@@ -86,12 +136,14 @@ var entryFields = NewFields([]Field{{Name: "key"}, {Name: "value"}})
 // body decodes a value and does not break.
 func Map[M ~map[K]V, K comparable, V any](d *Decoder, v *M, decodeKey func(*Decoder, *K)) iter.Seq[*V] {
 	return func(yield func(*V) bool) {
-		r := mapReader[K, V]{d: d, entries: map[K]V{}, decodeKey: decodeKey, decodeValue: yield}
+		r := mapReader[K, V]{d: d, entries: map[K]V{}, decodeKey: decodeKey, decodeValue: yield, most: d.takeBound()}
+		d.spend(mapHeaderBytes)
 		if d.upcomingBracket() == '{' {
 			r.readObject()
 		} else {
 			r.readPairs()
 		}
+		d.checkCount(r.most, r.count, "key")
 		*v = r.entries
 	}
 }
@@ -116,6 +168,8 @@ type mapReader[K comparable, V any] struct {
 	entries     map[K]V
 	decodeKey   func(*Decoder, *K)
 	decodeValue func(*V) bool
+	most        bound
+	count       int
 }
 
 const wantMap = `an array of {"key", "value"} objects`
@@ -126,9 +180,14 @@ func (r *mapReader[K, V]) readPairs() {
 		return
 	}
 	for d.nextItem() {
+		r.count++
+		if !r.most.admits(r.count) {
+			d.skip()
+			continue
+		}
 		var key K
 		var value V
-		faults := d.faultCount()
+		faults, guessed := d.faultCount(), d.used.guessed
 		for d.Object(entryFields); d.Next(); {
 			if d.Key() == "key" {
 				r.decodeKey(d, &key)
@@ -136,6 +195,7 @@ func (r *mapReader[K, V]) readPairs() {
 				r.decodeValue(&value)
 			}
 		}
+		measure(d, &value, guessed)
 		r.add(key, value, faults)
 	}
 }
@@ -150,14 +210,21 @@ func (r *mapReader[K, V]) readObject() {
 		if !ok {
 			return
 		}
+		r.count++
+		if !r.most.admits(r.count) {
+			d.pos = end
+			d.skip()
+			continue
+		}
 		var key K
 		var value V
-		faults := d.faultCount()
+		faults, guessed := d.faultCount(), d.used.guessed
 		Quoted(d, &key, r.decodeKey)
 		if !d.stopped {
 			d.pos = end
 		}
 		r.decodeValue(&value)
+		measure(d, &value, guessed)
 		r.add(key, value, faults)
 	}
 }
@@ -171,5 +238,7 @@ func (r *mapReader[K, V]) add(key K, value V, faultsBefore int) {
 		r.d.fault("repeats an earlier key; send each key once")
 		return
 	}
-	r.entries[key] = value
+	if r.d.spend(entryBytes(len(r.entries), sizeOf[K]()+sizeOf[V]())) {
+		r.entries[key] = value
+	}
 }

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"fmt"
-	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,7 +10,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/toolgen/toolgen/runtime/internal/canon"
 	"github.com/toolgen/toolgen/runtime/internal/dfa"
 	"github.com/toolgen/toolgen/runtime/internal/formats"
 )
@@ -82,11 +80,13 @@ func formatFloat(f float64, size int) string {
 // DecimalMultipleOf checks multipleOf on a float, in exact decimal arithmetic:
 // 0.3 is a multiple of 0.1.
 func DecimalMultipleOf[T float](c Checker, v T, step string) {
-	text := formatNumber(v)
-	value, _ := new(big.Rat).SetString(text)
-	divisor, _ := new(big.Rat).SetString(step)
-	if !value.Quo(value, divisor).IsInt() {
-		c.fault("must be a multiple of "+step, text)
+	if v == 0 || c.d.stopped {
+		return
+	}
+	c.d.work(1)
+	text := strconv.FormatFloat(float64(v), 'e', -1, floatSize[T]())
+	if !parseDecimal(text).isMultipleOf(parseDecimal(step)) {
+		c.fault("must be a multiple of "+step, formatNumber(v))
 	}
 }
 
@@ -156,38 +156,19 @@ func (c Checker) count(n, bound int, s side, noun string) {
 	}
 }
 
-// Unique checks uniqueItems on strings, numbers or booleans.
-func Unique[S ~[]T, T comparable](c Checker, v S) {
-	uniqueBy(c, v, func(item *T) T { return *item })
-}
+// A string up to this long is searched even if its length is wrong, so that one reply lists both faults.
+const shortTextBytes = 256
 
-// UniqueValues checks uniqueItems on other items, by their decoded values.
-func UniqueValues[S ~[]T, T any](c Checker, v S) {
-	uniqueBy(c, v, func(item *T) canon.Digest { return canon.Sum(item) })
-}
-
-func uniqueBy[T any, K comparable](c Checker, items []T, key func(*T) K) {
-	if len(items) < 2 || !c.wasGiven() {
-		return
-	}
-	first := map[K]int{}
-	for i := range items {
-		// An item with faults is not what was sent, so it repeats nothing.
-		if c.d.faultCount() > 0 && !c.Index(i).judges(notDecoded|holdsUndecoded) {
-			continue
-		}
-		k := key(&items[i])
-		if j, repeated := first[k]; repeated {
-			c.fault(fmt.Sprintf("must not repeat an item, but [%d] repeats [%d]", i, j), "")
-			return
-		}
-		first[k] = i
-	}
+// searches reports whether a string is worth the work of a pattern or format.
+func (c Checker) searches(s string) bool {
+	c.d.work(1 + len(s)/bytesPerStep)
+	return !c.d.stopped && (len(s) <= shortTextBytes || c.judges(faultWithin))
 }
 
 // Format checks format.
 func Format[T ~string](c Checker, v T, name string) {
-	if format := formats.Named[name]; !format.Valid(string(v)) && c.wasGiven() {
+	format := formats.Named[name]
+	if c.searches(string(v)) && !format.Valid(string(v)) && c.wasGiven() {
 		c.fault("must be "+format.Want, quote(string(v)))
 	}
 }
@@ -203,7 +184,7 @@ type Pattern struct {
 	matcher *dfa.Matcher
 }
 
-func (p *Pattern) matches(s string) bool {
+func (p *Pattern) matches(d *Decoder, s string) bool {
 	p.once.Do(func() {
 		expr := p.Text
 		if p.Go != "" {
@@ -211,12 +192,12 @@ func (p *Pattern) matches(s string) bool {
 		}
 		p.matcher = dfa.New(regexp.MustCompile(expr))
 	})
-	return p.matcher.Match(s)
+	return p.matcher.MatchMetered(s, (*patternMeter)(d))
 }
 
 // Match checks pattern.
 func Match[T ~string](c Checker, v T, pattern *Pattern) {
-	if !pattern.matches(string(v)) && c.wasGiven() {
+	if c.searches(string(v)) && !pattern.matches(c.d, string(v)) && c.wasGiven() {
 		c.fault("must match the pattern "+pattern.Text, quote(string(v)))
 	}
 }

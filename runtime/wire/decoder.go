@@ -30,6 +30,10 @@ type Decoder struct {
 	// stopped makes every read a no-op, after broken JSON or too many faults.
 	stopped bool
 	found   *findings
+	// bound is what AtMost has said of the next value.
+	bound  bound
+	used   budget
+	hasher *hasher
 }
 
 // source is a text and the position in it.
@@ -49,6 +53,7 @@ func (d *Decoder) reset() {
 	d.frames, d.marks = d.frames[:0], d.marks[:0]
 	d.suspended, d.steps, d.found = nil, d.steps[:0], nil
 	d.variant, d.quoted, d.stopped = nil, false, false
+	d.bound, d.hasher, d.opts.Context = unbounded, nil, nil
 	if cap(d.scratch) > maxPooledScratch {
 		d.scratch = nil
 	}
@@ -158,7 +163,11 @@ func (d *Decoder) enterQuoted(bracket byte) bool {
 	if d.stopped {
 		return false
 	}
-	if inner == "" || inner[0] != bracket || !json.Valid([]byte(inner)) {
+	hasBracket := inner != "" && inner[0] == bracket
+	if hasBracket && !d.unquote(inner) {
+		return false
+	}
+	if !hasBracket || !json.Valid([]byte(inner)) {
 		d.pos = start
 		return false
 	}
@@ -182,6 +191,7 @@ func (d *Decoder) tooDeep() {
 
 // more consumes what stands before a container's next member, or its end.
 func (d *Decoder) more(started bool, end byte) bool {
+	d.work(1)
 	switch c := d.peek(); {
 	case c == ',' && started:
 		d.pos++

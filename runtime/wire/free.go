@@ -2,8 +2,8 @@ package wire
 
 import (
 	"encoding/json"
+	"iter"
 	"math"
-	"strconv"
 	"strings"
 )
 
@@ -28,7 +28,8 @@ func AnySlice[S ~[]any](d *Decoder, v *S) {
 func Raw[T ~[]byte](d *Decoder, v *T) {
 	d.free(0, "a string that holds JSON", func() {
 		start := d.pos
-		if d.value(); !d.stopped {
+		d.checkValue()
+		if d.spend(d.pos - start) {
 			*v = T(d.text[start:d.pos])
 		}
 	})
@@ -36,6 +37,8 @@ func Raw[T ~[]byte](d *Decoder, v *T) {
 
 // free calls read at the start of the open value, which begins with bracket unless that is 0.
 func (d *Decoder) free(bracket byte, want string, read func()) {
+	// After a fault, the bound must not pass to another value.
+	defer d.takeBound()
 	c := d.peek()
 	if c != '"' {
 		if bracket != 0 && c != bracket {
@@ -76,7 +79,7 @@ func (d *Decoder) value() any {
 		return nil
 	}
 	s := d.readNumber()
-	f, err := strconv.ParseFloat(s, 64)
+	f, err := parseFloat(s, 64)
 	switch {
 	case err != nil:
 		d.overflow(s)
@@ -92,21 +95,65 @@ func (d *Decoder) arrayValue() []any {
 	return items
 }
 
+const repeatedKey = "appears more than once; send each key once"
+
 func (d *Decoder) objectValue() map[string]any {
-	if d.open('{', mapFrame, "an object") == nil {
-		return nil
+	most, count := d.takeBound(), 0
+	object := map[string]any{}
+	d.spend(mapHeaderBytes)
+	for key := range d.members() {
+		count++
+		if !most.admits(count) || !d.spend(entryBytes(len(object), sizeOf[string]()+sizeOf[any]())) {
+			d.skip()
+			continue
+		}
+		if _, repeated := object[key]; repeated {
+			d.fault(repeatedKey)
+		}
+		object[key] = d.value()
 	}
-	members := map[string]any{}
-	for {
-		key, end, ok := d.nextKey()
-		if !ok {
-			return members
+	d.checkCount(most, count, "key")
+	return object
+}
+
+// members yields each key of an object. The loop's body reads the value and does not break.
+func (d *Decoder) members() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if d.open('{', mapFrame, "an object") == nil {
+			return
 		}
-		d.pos = end
-		if _, repeated := members[key]; repeated {
-			d.fault("appears more than once; send each key once")
+		for {
+			key, end, ok := d.nextKey()
+			if !ok {
+				return
+			}
+			d.pos = end
+			yield(key)
 		}
-		members[key] = d.value()
+	}
+}
+
+// checkValue finds the faults that value would, and keeps nothing.
+func (d *Decoder) checkValue() {
+	switch d.peek() {
+	case '[':
+		if d.open('[', arrayFrame, "an array") == nil {
+			return
+		}
+		for d.nextItem() {
+			d.checkValue()
+		}
+	case '{':
+		seen := map[string]bool{}
+		for key := range d.members() {
+			if seen[key] {
+				d.fault(repeatedKey)
+			}
+			seen[key] = true
+			d.checkValue()
+		}
+	default:
+		d.value()
 	}
 }
 

@@ -38,7 +38,7 @@ var durationPattern = &Pattern{Text: DurationPattern}
 func Duration(d *Decoder, v *time.Duration) {
 	parsed(d, v, `a duration with a unit (ms, s, m or h), such as "90s" or "1h30m"`, func(s string) (time.Duration, bool) {
 		duration, err := time.ParseDuration(s)
-		return duration, err == nil && durationPattern.matches(s)
+		return duration, err == nil && durationPattern.matches(d, s)
 	})
 }
 
@@ -98,15 +98,16 @@ func Custom[F any](d *Decoder, v json.Unmarshaler, decode func(*Decoder, *F)) {
 	if err != nil {
 		panic(err) // the program's fault, not the call's: the runtime reports it as such
 	}
-	d.unmarshaled(v.UnmarshalJSON(text))
+	// The text counts, since a form inside another is written again for each level.
+	if d.spend(len(text)) {
+		d.unmarshaled(v.UnmarshalJSON(text))
+	}
 }
 
 func (d *Decoder) unmarshaled(err error) {
-	switch {
-	case err == nil:
-	case d.inSecret():
-		d.fault("is not valid")
-	default:
-		d.fault("is not valid: " + d.explain(err))
+	if err != nil {
+		p := d.path()
+		d.record(p, d.explain(p, notValid+": ", err), notDecoded)
 	}
+	d.work(hookSteps)
 }

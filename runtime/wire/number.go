@@ -98,16 +98,8 @@ func wholeNumber(s string) (uint64, wholeStatus) {
 }
 
 func wholeDecimal(s string) (uint64, wholeStatus) {
-	var exponent int64
-	if e := strings.IndexAny(s, "eE"); e >= 0 {
-		// Out of range, ParseInt returns the nearest limit, which serves as well.
-		exponent, _ = strconv.ParseInt(s[e+1:], 10, 48)
-		s = s[:e]
-	}
-	before, after, _ := strings.Cut(s, ".")
-	digits := strings.TrimLeft(before+after, "0")
-	significant := strings.TrimRight(digits, "0")
-	exponent += int64(len(digits) - len(significant) - len(after))
+	number := parseDecimal(s)
+	significant, exponent := number.digits, number.exponent
 	switch {
 	case significant == "":
 		return 0, whole
@@ -136,7 +128,7 @@ func Float[T float](d *Decoder, v *T) {
 	if !ok {
 		return
 	}
-	f, err := strconv.ParseFloat(s, size)
+	f, err := parseFloat(s, size)
 	if err != nil {
 		d.overflow(s)
 		return
@@ -191,7 +183,7 @@ func Number(d *Decoder, v *json.Number) {
 	if !ok {
 		return
 	}
-	if _, err := strconv.ParseFloat(s, 64); err != nil {
+	if _, err := parseFloat(s, 64); err != nil {
 		d.overflow(s)
 		return
 	}

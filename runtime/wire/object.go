@@ -30,7 +30,10 @@ type frame struct {
 	fields  *Fields
 	key     string
 	variant *discriminator
-	at      int
+	// faults is the container's node, as it was when there were faultsSeen faults.
+	faults     *faultTree
+	faultsSeen int
+	at         int
 	// marks is where this object's entries start in Decoder.marks.
 	marks int
 	// settled counts the fields that need nothing more at the object's end.
@@ -51,6 +54,11 @@ type frame struct {
 
 // Object starts on an object with these fields. Call Next until it returns false.
 func (d *Decoder) Object(fields *Fields) {
+	d.used.guessed += guessedFieldBytes * len(fields.list)
+	if d.room() < 0 {
+		d.tooLarge()
+	}
+	d.work(1)
 	f := d.open('{', objectFrame, "an object")
 	if f == nil {
 		d.frames = append(d.frames, frame{kind: refusedFrame, at: -1, ended: true})
@@ -157,8 +165,8 @@ func (d *Decoder) findField(f *frame) bool {
 	isVariant := f.variant != nil && key == f.variant.key
 	switch {
 	case isVariant && f.variant.seen, at >= 0 && d.marks[f.marks+at] != absent:
-		d.skipHidden()
-		d.faultAt(key, "appears more than once; send each key once")
+		d.skip()
+		d.faultAt(key, repeatedKey)
 	case isVariant:
 		// Variant has judged the value. A field of that name gets it as corrected.
 		f.variant.seen = true
@@ -169,7 +177,7 @@ func (d *Decoder) findField(f *frame) bool {
 			return true
 		}
 	case at < 0:
-		d.skipHidden()
+		d.skip()
 		d.unknownKey(key, f.fields.names)
 	default:
 		f.at = at
@@ -230,6 +238,7 @@ func (d *Decoder) nextDefault(f *frame) bool {
 func (d *Decoder) substitute(f *frame, text string) {
 	f.substituted = true
 	d.enter(text)
+	d.spend(len(text))
 }
 
 func (d *Decoder) unknownKey(key string, names []string) {

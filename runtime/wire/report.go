@@ -17,26 +17,22 @@ const (
 	maxReasonBytes = 500
 )
 
+// gotPrefix starts the part of a message that repeats what was sent.
+const gotPrefix = ", got "
+
+const notValid = "is not valid"
+
 // findings is allocated only for a call that has something to report.
 type findings struct {
 	Report
-	// faulted holds the path of each fault and every path that leads to one.
-	faulted map[string]faultKind
+	faulted faultTree
 	hidden  []span
-	secrets []string
+	secrets scrubber
 }
-
-type faultKind uint8
-
-const (
-	faultWithin    faultKind = 1 << iota // at the path or beneath it
-	notDecoded                           // the value at the path is not what was sent
-	holdsUndecoded                       // nor is a part of it
-)
 
 func (d *Decoder) findings() *findings {
 	if d.found == nil {
-		d.found = &findings{faulted: map[string]faultKind{}}
+		d.found = &findings{}
 	}
 	return d.found
 }
@@ -64,6 +60,8 @@ type step struct {
 	index  int
 	isKey  bool
 	secret bool
+	// declared says that the key is a field's name, and not the call's own text.
+	declared bool
 }
 
 type path []step
@@ -72,25 +70,37 @@ type path []step
 func (d *Decoder) path() path {
 	var p path
 	for i := range d.frames {
-		switch f := &d.frames[i]; {
-		case f.at < 0:
-		case f.kind == arrayFrame:
-			p = append(p, step{index: f.at})
-		case f.kind == mapFrame:
-			p = append(p, step{key: f.key, isKey: true})
-		case f.at < len(f.fields.list):
-			p = append(p, step{key: f.fields.list[f.at].Name, isKey: true, secret: f.fields.list[f.at].Secret})
+		if s, ok := d.frames[i].step(); ok {
+			p = append(p, s)
 		}
 	}
 	return p
 }
 
+// step returns the member that is being read, if there is one.
+func (f *frame) step() (step, bool) {
+	switch {
+	case f.at < 0:
+	case f.kind == arrayFrame:
+		return step{index: f.at}, true
+	case f.kind == mapFrame:
+		return step{key: f.key, isKey: true}, true
+	case f.at < len(f.fields.list):
+		return f.fields.list[f.at].step(), true
+	}
+	return step{}, false
+}
+
+func (f *field) step() step { return step{key: f.Name, isKey: true, secret: f.Secret, declared: true} }
+
 var plainKey = regexp.MustCompile(`^[\pL\pN_$@-]+$`)
 
-// prefixes returns the text of each path that leads to p, from "" to p itself.
-func (p path) prefixes() []string {
+// String stops at a secret field, whose keys may be secret too.
+func (p path) String() string {
+	if i := p.secretAt(); i >= 0 {
+		p = p[:i+1]
+	}
 	var text strings.Builder
-	prefixes := []string{""}
 	for _, s := range p {
 		switch {
 		case !s.isKey:
@@ -102,9 +112,19 @@ func (p path) prefixes() []string {
 		default:
 			text.WriteString(s.key)
 		}
-		prefixes = append(prefixes, text.String())
 	}
-	return prefixes
+	return clip.Ellipsis(text.String(), maxPathBytes)
+}
+
+// masked is String without the keys that the call chose.
+func (p path) masked() string {
+	p = slices.Clone(p)
+	for i := range p {
+		if !p[i].declared {
+			p[i].key = "*"
+		}
+	}
+	return p.String()
 }
 
 // secretAt returns the index of the first secret step, or -1.
@@ -112,25 +132,33 @@ func (p path) secretAt() int {
 	return slices.IndexFunc(p, func(s step) bool { return s.secret })
 }
 
-// String stops at a secret field, whose keys may be secret too.
-func (p path) String() string {
-	if i := p.secretAt(); i >= 0 {
-		p = p[:i+1]
-	}
-	return clip.Ellipsis(p.prefixes()[len(p)], maxPathBytes)
-}
-
 func (d *Decoder) inSecret() bool { return d.path().secretAt() >= 0 }
 
 // fault reports that the current value has the wrong shape.
-func (d *Decoder) fault(message string) { d.record(d.path(), message, notDecoded) }
+func (d *Decoder) fault(message string) { d.record(d.path(), plain(message), notDecoded) }
 
 // faultAt reports a key of the current object.
 func (d *Decoder) faultAt(key, message string) {
-	d.record(append(d.path(), step{key: key, isKey: true}), message, faultWithin)
+	d.record(append(d.path(), step{key: key, isKey: true}), plain(message), faultWithin)
 }
 
-func (d *Decoder) record(p path, message string, kind faultKind) bool {
+// wording is a fault's message for the model, and the same without anything that the call holds.
+type wording struct{ full, masked string }
+
+// plain takes a message that repeats nothing of the call before gotPrefix.
+func plain(message string) wording {
+	rule, _, _ := strings.Cut(message, gotPrefix)
+	return wording{message, rule}
+}
+
+func (d *Decoder) addIssue(p path, message wording) {
+	d.found.Issues = append(d.found.Issues, Issue{p.String(), message.full})
+	if d.opts.Redact {
+		d.found.MaskedIssues = append(d.found.MaskedIssues, Issue{p.masked(), message.masked})
+	}
+}
+
+func (d *Decoder) record(p path, message wording, kind faultKind) bool {
 	if d.stopped {
 		return false
 	}
@@ -140,15 +168,8 @@ func (d *Decoder) record(p path, message string, kind faultKind) bool {
 		d.stop()
 		return false
 	}
-	found.Issues = append(found.Issues, Issue{p.String(), message})
-	prefixes := p.prefixes()
-	for _, prefix := range prefixes {
-		found.faulted[prefix] |= faultWithin
-		if kind == notDecoded {
-			found.faulted[prefix] |= holdsUndecoded
-		}
-	}
-	found.faulted[prefixes[len(p)]] |= kind
+	d.addIssue(p, message)
+	found.faulted.add(p, kind)
 	return true
 }
 
@@ -159,7 +180,8 @@ func (d *Decoder) fail(message string) {
 		return
 	}
 	found := d.findings()
-	found.Issues, found.ValueFaults = []Issue{{d.path().String(), message}}, 0
+	found.Issues, found.MaskedIssues, found.ValueFaults = nil, nil, 0
+	d.addIssue(d.path(), plain(message))
 	d.stop()
 }
 
@@ -168,20 +190,32 @@ func (d *Decoder) stop() {
 }
 
 func (d *Decoder) repair(message string) {
-	if found := d.findings(); len(found.Repairs) < maxRepairs {
-		found.Repairs = append(found.Repairs, Issue{d.path().String(), message})
+	found := d.findings()
+	if len(found.Repairs) >= maxRepairs {
+		return
+	}
+	p := d.path()
+	found.Repairs = append(found.Repairs, Issue{p.String(), message})
+	if d.opts.Redact {
+		found.MaskedRepairs = append(found.MaskedRepairs, Issue{p.masked(), message})
 	}
 }
 
-// forgetQuotedRepair drops the record of a string that is about to be unquoted again.
-func (d *Decoder) forgetQuotedRepair() {
-	here := d.path().String()
-	repairs := d.found.Repairs
-	for i, repair := range slices.Backward(repairs) {
-		if repair.Path == here {
-			d.found.Repairs = slices.Delete(repairs, i, i+1)
-			return
-		}
+func (d *Decoder) repairCount() int {
+	if d.found == nil {
+		return 0
+	}
+	return len(d.found.Repairs)
+}
+
+// forgetRepair drops repair i, if there was room to record it.
+func (d *Decoder) forgetRepair(i int) {
+	if i >= d.repairCount() {
+		return
+	}
+	d.found.Repairs = slices.Delete(d.found.Repairs, i, i+1)
+	if d.opts.Redact {
+		d.found.MaskedRepairs = slices.Delete(d.found.MaskedRepairs, i, i+1)
 	}
 }
 
@@ -190,7 +224,8 @@ func (d *Decoder) forgetQuotedRepair() {
 func (d *Decoder) mismatch(want string, echo bool) {
 	first := d.peek()
 	start := d.pos
-	if d.skipHidden(); d.stopped {
+	d.skip()
+	if d.stopped {
 		return
 	}
 	text, kind := clip.Ellipsis(d.text[start:d.pos], maxEchoBytes), "a number"
@@ -209,7 +244,7 @@ func (d *Decoder) mismatch(want string, echo bool) {
 	if !echo || d.inSecret() {
 		text = kind
 	}
-	d.fault("must be " + want + ", got " + text)
+	d.fault("must be " + want + gotPrefix + text)
 }
 
 // got echoes the current value, unless it is secret.
@@ -217,18 +252,26 @@ func (d *Decoder) got(text string) string {
 	if d.inSecret() {
 		return ""
 	}
-	return ", got " + clip.Ellipsis(text, 2*maxEchoBytes)
+	return gotPrefix + clip.Ellipsis(text, 2*maxEchoBytes)
 }
 
-// explain words an error from the user's code, without the secrets read so far.
-func (d *Decoder) explain(err error) string {
+// explain words an error from the user's code, after prefix and without the secrets read so far.
+func (d *Decoder) explain(p path, prefix string, err error) wording {
+	if p.secretAt() >= 0 {
+		// The secret may not have been read to its end, so it cannot be scrubbed.
+		return plain(notValid)
+	}
 	var text string
 	if d.opts.Explain != nil {
 		text = d.opts.Explain(err)
 	} else {
 		text = err.Error()
 	}
-	return clip.Ellipsis(d.scrub(text), maxReasonBytes)
+	text, ok := d.findings().secrets.scrub(text)
+	if !ok {
+		return plain(notValid)
+	}
+	return wording{prefix + text, notValid}
 }
 
 func quote(s string) string { return strconv.Quote(clip.Ellipsis(s, maxEchoBytes)) }

@@ -3,12 +3,19 @@ package wire
 import (
 	"cmp"
 	"encoding/json"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen/toolgen/runtime/internal/clip"
 )
 
 const redaction = "[redacted]"
+
+// A call with more secret text than this is not searched for: the words of its
+// hooks are withheld instead. Quoted JSON counts again for each level.
+const maxScrubbedBytes = 16 << 10
 
 // span is a range of the call's text.
 type span struct{ start, end int }
@@ -22,27 +29,22 @@ func (d *Decoder) hide(start int) {
 	}
 }
 
-// skipHidden skips a value that no field describes: it may be a misplaced secret.
-func (d *Decoder) skipHidden() {
-	d.peek()
-	start := d.pos
-	d.skip()
-	d.hide(start)
-}
-
 func (d *Decoder) endSecret(f *frame) {
 	if !d.stopped {
-		found := d.findings()
-		found.secrets = append(found.secrets, d.text[f.secretStart:d.pos])
+		d.findings().secrets.add(d.text[f.secretStart:d.pos])
 		d.hide(f.secretStart)
 	}
 	f.secretStart = 0
 }
 
-// redacted gives up on text that was not read to its end, since nobody knows
-// where the secrets in it are.
+// MetSecret reports whether a secret field has been read, or is being read.
+func (d *Decoder) MetSecret() bool {
+	return d.inSecret() || d.found != nil && d.found.secrets.bytes > 0
+}
+
+// redacted gives up on a call with faults, in which a secret may be anywhere.
 func (d *Decoder) redacted() string {
-	if d.stopped {
+	if d.faultCount() > 0 {
 		return redaction
 	}
 	hidden := d.findings().hidden
@@ -58,39 +60,84 @@ func (d *Decoder) redacted() string {
 	return text.String() + d.text[done:]
 }
 
-// scrub removes from a message the strings and numbers of the secret fields read so far.
-func (d *Decoder) scrub(message string) string {
-	var values []string
-	for _, secret := range d.findings().secrets {
-		values = appendScalars(values, secret)
-	}
-	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) })
-	var pairs []string
-	for _, value := range values {
-		quoted := strconv.Quote(value)
-		pairs = append(pairs, value, redaction, quoted[1:len(quoted)-1], redaction)
-	}
-	return strings.NewReplacer(pairs...).Replace(message)
+// scrubber takes the values of secret fields out of messages.
+type scrubber struct {
+	// unread holds JSON whose values are not yet in spellings.
+	unread    []string
+	spellings []string
+	bytes     int
 }
 
-func appendScalars(values []string, text string) []string {
+func (s *scrubber) add(text string) {
+	s.bytes += len(text)
+	if s.bytes <= maxScrubbedBytes {
+		s.unread = append(s.unread, text)
+	}
+}
+
+// scrub returns the start of message without the secrets, or false if they are too many.
+func (s *scrubber) scrub(message string) (string, bool) {
+	for len(s.unread) > 0 {
+		text := s.unread[0]
+		s.unread = s.unread[1:]
+		s.read(text)
+	}
+	if s.bytes > maxScrubbedBytes {
+		return "", false
+	}
+	slices.SortFunc(s.spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	s.spellings = slices.Compact(s.spellings)
+	var clean []byte
+	for message != "" && len(clean) <= maxReasonBytes {
+		i := slices.IndexFunc(s.spellings, func(secret string) bool { return strings.HasPrefix(message, secret) })
+		if i < 0 {
+			clean, message = append(clean, message[0]), message[1:]
+		} else {
+			clean, message = append(clean, redaction...), message[len(s.spellings[i]):]
+		}
+	}
+	return clip.Ellipsis(string(clean), maxReasonBytes), true
+}
+
+func (s *scrubber) read(text string) {
 	tokens := json.NewDecoder(strings.NewReader(text))
 	tokens.UseNumber()
 	for {
 		token, err := tokens.Token()
 		if err != nil {
-			return values
+			return
 		}
 		switch token := token.(type) {
 		case json.Number:
-			values = append(values, string(token))
+			s.addNumber(string(token))
 		case string:
-			if token != "" {
-				values = append(values, token)
-			}
-			if strings.HasPrefix(token, "{") || strings.HasPrefix(token, "[") {
-				values = appendScalars(values, token)
-			}
+			s.addString(token)
 		}
+	}
+}
+
+// addString covers the ways in which Go, JSON and URLs quote a string.
+func (s *scrubber) addString(value string) {
+	if value == "" {
+		return
+	}
+	s.spellings = append(s.spellings, value, url.QueryEscape(value), url.PathEscape(value))
+	encoded, _ := json.Marshal(value) // a string always encodes
+	for _, quoted := range []string{strconv.Quote(value), strconv.QuoteToASCII(value), string(encoded)} {
+		s.spellings = append(s.spellings, quoted[1:len(quoted)-1])
+	}
+	if length, ok := numberLength(value); ok && length == len(value) {
+		s.addNumber(value)
+	}
+	if inner := strings.TrimLeft(value, jsonSpace); strings.IndexAny(inner, `{["`) == 0 {
+		s.add(inner)
+	}
+}
+
+// addNumber covers a number as it was sent, and as Go prints it once decoded.
+func (s *scrubber) addNumber(text string) {
+	s.spellings = append(s.spellings, text)
+	if f, err := strconv.ParseFloat(text, 64); err == nil {
+		s.spellings = append(s.spellings, strconv.FormatFloat(f, 'f', -1, 64), strconv.FormatFloat(f, 'g', -1, 64))
 	}
 }

@@ -46,7 +46,8 @@ func (d *Decoder) skipContainer(bracket byte, depth int, remember bool) {
 		}
 		d.skipAt(depth+1, remember)
 	}
-	if remember && d.pos-start >= minRememberedBytes {
+	// An array is scanned again only by the object that holds it.
+	if remember && bracket == '{' && d.pos-start >= minRememberedBytes {
 		if d.ends == nil {
 			d.ends = map[int]int{}
 		}

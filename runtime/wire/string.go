@@ -33,6 +33,7 @@ func (d *Decoder) member(members []string) (string, bool) {
 		return "", false
 	}
 	s := d.readString()
+	d.work(len(members) / bytesPerStep)
 	if slices.Contains(members, s) {
 		return s, true
 	}
@@ -45,7 +46,7 @@ func (d *Decoder) member(members []string) (string, bool) {
 	}
 	message := "must be one of " + quoteList(members)
 	if !d.inSecret() {
-		message += ", got " + quote(s) + suggestion(s, members)
+		message += gotPrefix + quote(s) + suggestion(s, members)
 	}
 	d.fault(message)
 	return "", false

@@ -11,7 +11,7 @@ type discriminator struct {
 // Variant consumes the value and returns "".
 func (d *Decoder) Variant(key string, names []string) string {
 	d.peek()
-	start := d.pos
+	start, repairs := d.pos, d.repairCount()
 	f := d.open('{', mapFrame, "an object")
 	if f == nil {
 		return ""
@@ -35,11 +35,12 @@ func (d *Decoder) Variant(key string, names []string) string {
 	}
 	d.pos = start
 	if name == "" {
-		d.skipHidden()
+		d.skip()
 		return ""
 	}
 	if inString {
-		d.forgetQuotedRepair()
+		// The string is about to be unquoted again.
+		d.forgetRepair(repairs)
 	}
 	d.variant = &discriminator{key: key, name: name}
 	return name

@@ -10,25 +10,35 @@ package wire
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // RuntimeSupportsGeneratedCodeV1 is named by generated code, so that a runtime
 // older than the generator fails to compile.
 const RuntimeSupportsGeneratedCodeV1 = true
 
+// RuntimeSupportsGeneratedCodeV2 is the same for code that calls [Decoder.AtMost].
+const RuntimeSupportsGeneratedCodeV2 = true
+
 const (
 	defaultMaxDepth  = 100
 	defaultMaxIssues = 20
+	defaultMaxBytes  = 128 << 20
 )
 
 // Options control one decoding. The zero value repairs and has the default limits.
 type Options struct {
 	// Exact turns repairs off.
 	Exact bool
-	// Redact asks for [Report.Redacted].
+	// Redact asks for [Report.Redacted] and the masked issues and repairs.
 	Redact    bool
 	MaxDepth  int
 	MaxIssues int
+	// MaxBytes bounds the memory of the decoded value.
+	MaxBytes int
+	// Context and Timeout, if they are set, end a long decoding.
+	Context context.Context
+	Timeout time.Duration
 	// Explain words the error of a Validate or Unmarshal method for the
 	// model. The default is the error's text.
 	Explain func(error) string
@@ -49,6 +59,10 @@ type Report struct {
 	ValueFaults int
 	// Redacted is the text without its secrets, nor any value that might be one.
 	Redacted string
+	// MaskedIssues and MaskedRepairs are Issues and Repairs without any key or value of the call's own.
+	MaskedIssues, MaskedRepairs []Issue
+	// Interrupted is the context's error, if it or the timeout ended the decoding.
+	Interrupted error
 }
 
 // Binding joins a tool of the manifest to its code.
@@ -95,6 +109,10 @@ func Decode(text string, opts Options, decode func(*Decoder) any) (any, *Report)
 	if opts.MaxIssues == 0 {
 		d.opts.MaxIssues = defaultMaxIssues
 	}
+	if opts.MaxBytes == 0 {
+		d.opts.MaxBytes = defaultMaxBytes
+	}
+	d.used = budget{quotable: quotingFactor*len(text) + quotingAllowance}
 	if len(text) == 0 || text[0] != '{' {
 		d.unwrap()
 	}

@@ -1,0 +1,105 @@
+package wire
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// Work is counted in steps, each about the cost of reading one small value.
+const (
+	stepsBetweenPolls = 4096
+	// hookSteps stands for a method of the user's, which may be slow.
+	hookSteps    = 128
+	bytesPerStep = 16
+)
+
+// JSON inside a string is copied once for each string around it. The copies may
+// add up to quotingFactor times the call's size, and quotingAllowance more.
+const (
+	quotingFactor    = 8
+	quotingAllowance = 1 << 20
+)
+
+// budget is what one decoding has used.
+type budget struct {
+	// counted is the bytes of values whose size is known. guessed is those of
+	// objects, whose size the decoder is not told.
+	counted, guessed int
+	// quotable is how many more bytes may be read out of strings as JSON.
+	quotable int
+	// steps is the work since the last poll.
+	steps int
+	// deadline is set by the first poll, so that a small call never reads the clock.
+	deadline time.Time
+}
+
+// room returns how many more bytes the decoded value may take.
+func (d *Decoder) room() int { return d.opts.MaxBytes - d.used.counted - d.used.guessed }
+
+// spend counts bytes that are about to be allocated, and reports whether to go on.
+func (d *Decoder) spend(bytes int) bool {
+	d.used.counted += bytes
+	if d.room() < 0 {
+		d.tooLarge()
+	}
+	return !d.stopped
+}
+
+func (d *Decoder) tooLarge() {
+	if !d.stopped {
+		d.fail(fmt.Sprintf("the arguments take more than %d bytes once decoded; send fewer items", d.opts.MaxBytes))
+	}
+}
+
+// unquote counts a text that is about to be read as JSON, and reports whether to go on.
+func (d *Decoder) unquote(text string) bool {
+	d.used.quotable -= len(text)
+	if d.used.quotable < 0 {
+		d.fail("too much JSON is quoted inside quoted JSON; send objects and arrays as they are, not in strings")
+	}
+	d.work(len(text) / bytesPerStep)
+	return !d.stopped
+}
+
+// work counts steps, and stops the decoder if its time has run out.
+func (d *Decoder) work(steps int) {
+	d.used.steps += steps
+	if d.used.steps >= stepsBetweenPolls {
+		d.poll()
+	}
+}
+
+func (d *Decoder) poll() {
+	d.used.steps = 0
+	if d.stopped {
+		return
+	}
+	if err := d.interruption(); err != nil {
+		d.fail("decoding was interrupted")
+		d.found.Interrupted = err
+	}
+}
+
+func (d *Decoder) interruption() error {
+	if d.opts.Context != nil && d.opts.Context.Err() != nil {
+		return d.opts.Context.Err()
+	}
+	switch {
+	case d.opts.Timeout <= 0:
+	case d.used.deadline.IsZero():
+		d.used.deadline = time.Now().Add(d.opts.Timeout)
+	case !time.Now().Before(d.used.deadline):
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+// patternMeter lets the decoder's deadline end a slow match.
+type patternMeter Decoder
+
+func (m *patternMeter) Continue() bool {
+	d := (*Decoder)(m)
+	d.work(1)
+	return !d.stopped
+}

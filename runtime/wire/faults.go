@@ -1,0 +1,76 @@
+package wire
+
+import "github.com/toolgen/toolgen/runtime/internal/clip"
+
+type faultKind uint8
+
+const (
+	faultWithin    faultKind = 1 << iota // at the path or beneath it
+	notDecoded                           // the value at the path is not what was sent
+	holdsUndecoded                       // nor is a part of it
+)
+
+// faultTree has a node for the path of each fault, and for every path that leads to one.
+type faultTree struct {
+	kind     faultKind
+	children map[branch]*faultTree
+}
+
+type branch struct {
+	key   string
+	index int
+}
+
+// Longer keys count as one, which at worst keeps a second fault out of a refusal.
+const longestBranchKey = 256
+
+func (s step) branch() branch {
+	if s.isKey {
+		return branch{clip.Bytes(s.key, longestBranchKey), -1}
+	}
+	return branch{index: s.index}
+}
+
+func (t *faultTree) add(p path, kind faultKind) {
+	t.kind |= faultWithin
+	if kind == notDecoded {
+		t.kind |= holdsUndecoded
+	}
+	if len(p) == 0 {
+		t.kind |= kind
+		return
+	}
+	if t.children == nil {
+		t.children = map[branch]*faultTree{}
+	}
+	next := p[0].branch()
+	if t.children[next] == nil {
+		t.children[next] = &faultTree{}
+	}
+	t.children[next].add(p[1:], kind)
+}
+
+// below returns nil for a place without faults. What is inside a value that
+// was not decoded shares its node.
+func (t *faultTree) below(s step) *faultTree {
+	if t == nil || t.kind&notDecoded != 0 {
+		return t
+	}
+	return t.children[s.branch()]
+}
+
+// faultsAt returns the node of the value that is being read in the first n
+// frames. A frame remembers its own until the next fault, so depth costs nothing.
+func (d *Decoder) faultsAt(n int) *faultTree {
+	if n == 0 {
+		return &d.found.faulted
+	}
+	f := &d.frames[n-1]
+	if f.faultsSeen != d.faultCount() {
+		f.faults, f.faultsSeen = d.faultsAt(n-1), d.faultCount()
+	}
+	if s, ok := f.step(); ok {
+		return f.faults.below(s)
+	}
+	return f.faults
+}

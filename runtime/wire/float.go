@@ -1,0 +1,64 @@
+package wire
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Further below 1, a number is either long or zero, and strconv is quick enough for its length.
+const mostDecimalPlaces = 400
+
+var bigPowersOfTen = sync.OnceValue(func() []*big.Int {
+	powers := []*big.Int{big.NewInt(1)}
+	for i := range mostDecimalPlaces {
+		powers = append(powers, new(big.Int).Mul(powers[i], big.NewInt(10)))
+	}
+	return powers
+})
+
+// parseFloat is strconv.ParseFloat for a JSON number. That function is hundreds
+// of times slower on a subnormal number, such as 5e-324, than on others.
+func parseFloat(s string, size int) (float64, error) {
+	// Below 10^tiny, floats are the multiples of 2^-unit.
+	tiny, unit := int64(-307), 1074
+	if size == 32 {
+		tiny, unit = -37, 149
+	}
+	if strings.LastIndexByte(s, '-') <= 0 {
+		return strconv.ParseFloat(s, size)
+	}
+	n := parseDecimal(s)
+	if n.digits == "" || int64(len(n.digits))+n.exponent > tiny || n.exponent < -mostDecimalPlaces {
+		return strconv.ParseFloat(s, size)
+	}
+	units := roundedUnits(n, unit)
+	if size == 32 && units > 1<<24 || units > 1<<53 {
+		return strconv.ParseFloat(s, size)
+	}
+	f := math.Ldexp(float64(units), -unit)
+	if s[0] == '-' {
+		f = -f
+	}
+	return f, nil
+}
+
+// roundedUnits returns n × 2^unit, with a half rounded to even.
+func roundedUnits(n decimal, unit int) uint64 {
+	var scaled, quotient, rest big.Int
+	if small, err := strconv.ParseUint(n.digits, 10, 64); err == nil {
+		scaled.SetUint64(small)
+	} else {
+		scaled.SetString(n.digits, 10)
+	}
+	divisor := bigPowersOfTen()[-n.exponent]
+	quotient.QuoRem(scaled.Lsh(&scaled, uint(unit)), divisor, &rest)
+	units := quotient.Uint64()
+	half := rest.Lsh(&rest, 1).Cmp(divisor)
+	if half > 0 || half == 0 && units%2 == 1 {
+		units++
+	}
+	return units
+}
