@@ -9,7 +9,7 @@ import (
 )
 
 // If this does not compile, update the toolgen module: it is older than the generator.
-const _ = wire.RuntimeSupportsGeneratedCodeV1
+const _ = wire.RuntimeSupportsGeneratedCodeV2
 
 //go:embed tools_gen.json
 var toolsJSON string

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"cmp"
+	"fmt"
 	"go/types"
 	"slices"
 	"strconv"
@@ -122,6 +124,16 @@ func (e *emitter) decoderParams(t jen.Code) jen.Code {
 
 // decode returns the statements that read one value into p.
 func (e *emitter) decode(t *model.Type, p place, s scope) []jen.Code {
+	statements := e.read(t, p, s)
+	most := cmp.Or(t.Rules.MaxItems, t.Rules.MaxProperties)
+	counts := t.Kind == model.Slice || t.Kind == model.Map || t.Decoder == "AnySlice" || t.Decoder == "AnyMap"
+	if most == nil || !counts {
+		return statements
+	}
+	return append([]jen.Code{e.d().Dot("AtMost").Call(jen.Lit(*most))}, statements...)
+}
+
+func (e *emitter) read(t *model.Type, p place, s scope) []jen.Code {
 	call := func(function jen.Code, more ...jen.Code) []jen.Code {
 		return []jen.Code{jen.Add(function).Call(append([]jen.Code{e.d(), p.address()}, more...)...)}
 	}
@@ -238,10 +250,10 @@ func fieldScope(def *model.Def, field *model.Field) scope {
 
 func (e *emitter) fieldTable(def *model.Def) jen.Code {
 	var rows []jen.Code
-	content := "fields of " + def.Name
+	content := "fields of " + strconv.Quote(def.Name)
 	for _, field := range def.Fields {
 		row := []jen.Code{jen.Id("Name").Op(":").Lit(field.Name)}
-		content += strconv.Quote(field.Name + field.Default)
+		content += fmt.Sprintf(" %q=%q", field.Name, field.Default)
 		for _, flag := range []struct {
 			name string
 			set  bool
