@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"fmt"
 	"log"
+	"maps"
 	"math"
 	"os"
 	"regexp"
@@ -58,6 +59,7 @@ func main() {
 	}
 	printParse(r)
 	printRest(r)
+	printCostly(r)
 }
 
 func printParse(r results) {
@@ -93,4 +95,16 @@ func printRest(r results) {
 	fmt.Printf("200 tools: %.0f lines, %.0f kB; compiled in %.2f s, against %.2f s without them\n",
 		r.get("Compile/with", "lines"), r.get("Compile/with", "code-B")/1e3, r.time("Compile/with")/1e9, r.time("Compile/without")/1e9)
 	fmt.Printf("Tools(): %.1f µs for 20 tools, %.1f µs for 200\n", r.time("Tools/20")/1e3, r.time("Tools/200")/1e3)
+}
+
+func printCostly(r results) {
+	fmt.Print("\n| 7.5 MB of | Seconds | MiB allocated | Time, against 0.75 MB |\n|---|---|---|---|\n")
+	for _, key := range slices.Sorted(maps.Keys(r)) {
+		name, isLarge := strings.CutSuffix(key, "/10x ns/op")
+		label, isCostly := strings.CutPrefix(name, "Costly/")
+		if isLarge && isCostly {
+			large := name + "/10x"
+			fmt.Printf("| %s | %.2f | %.0f | %.1f× |\n", label, r.time(large)/1e9, r.get(large, "B/op")/(1<<20), r.ratio(large, name+"/1x", "ns/op"))
+		}
+	}
 }
