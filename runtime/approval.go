@@ -1,6 +1,10 @@
 package runtime
 
-import "context"
+import (
+	"context"
+
+	"github.com/toolgen/toolgen/runtime/internal/canon"
+)
 
 // Decision is an approver's answer.
 type Decision int
@@ -21,6 +25,17 @@ const (
 type Approver func(context.Context, Request) (Decision, error)
 
 func (a Approver) apply(c *config) { c.approver = a }
+
+func (a *attempt) approve() error {
+	c, req := a.tool.config, Request{Call: a.call, Spec: a.tool.spec, Args: a.args}
+	if len(c.fallbacks) == 0 {
+		return c.approve(a.ctx, req)
+	}
+	before := canon.Sum(a.args)
+	err := c.approve(a.ctx, req)
+	a.editedByApprover = canon.Sum(a.args) != before
+	return err
+}
 
 func (c *config) approve(ctx context.Context, req Request) (err error) {
 	if c.approver == nil {

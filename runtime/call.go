@@ -56,6 +56,8 @@ type attempt struct {
 	route route
 	watch watch
 	parsed
+	// editedByApprover says that the approver changed args.
+	editedByApprover bool
 }
 
 func (a *attempt) finish() Result {
@@ -63,7 +65,7 @@ func (a *attempt) finish() Result {
 	result := Result{Err: a.err}
 	if a.err == nil {
 		c = a.tool.config
-		result = a.tool.dispatch(a.ctx, a.call, a.args)
+		result = a.dispatch()
 	}
 	result.Call = a.call
 	if a.route.prefixed && (a.route.tool != nil || a.route.group != nil) {
@@ -79,15 +81,16 @@ func (a *attempt) finish() Result {
 	return result
 }
 
-func (t *tool) dispatch(ctx context.Context, call Call, args any) Result {
-	if t.spec.Approve && ctx.Err() == nil {
-		if err := t.config.approve(ctx, Request{Call: call, Spec: t.spec, Args: args}); err != nil {
+func (a *attempt) dispatch() Result {
+	t := a.tool
+	if t.spec.Approve && a.ctx.Err() == nil {
+		if err := a.approve(); err != nil {
 			return Result{Err: err}
 		}
 	}
-	result := t.run(ctx, call, args, nil)
+	result := t.run(a.ctx, a.call, a.args, nil)
 	if result.Err != nil && len(t.config.fallbacks) > 0 {
-		return t.fallBack(ctx, call, args, result)
+		return a.fallBack(result)
 	}
 	return result
 }

@@ -22,6 +22,7 @@ const (
 	CodeDenied          Code = "denied"           // approval was refused
 	CodeApprovalPending Code = "approval_pending" // a person has yet to decide
 	CodeInProgress      Code = "in_progress"      // an earlier run of a once-only call has not reported
+	CodeOutcomeUnknown  Code = "outcome_unknown"  // the call may have taken effect; see ErrOutcomeUnknown
 )
 
 // Codes for handlers to return.
@@ -52,6 +53,9 @@ type Error struct {
 	Fatal bool
 	// Cause is for the program and its log. The model does not see it.
 	Cause error
+
+	// unknown says that Message already tells the model that the outcome is unknown.
+	unknown bool
 }
 
 // Error returns the code, the message, the issues and the cause.

@@ -2,7 +2,7 @@ package runtime
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"slices"
 	"time"
 )
@@ -19,9 +19,10 @@ type fallback struct {
 func (f *fallback) apply(c *config) { c.fallbacks = append(c.fallbacks, f) }
 
 // Fallback runs handler when the named tool fails with one of codes, by default
-// [CodeTimeout], [CodeUnavailable] and [CodeRateLimited]. It gets the same
-// request, middleware and once-only record, and a timeout of its own. If it
-// fails too, the next fallback is tried, and in the end the first error stands.
+// [CodeTimeout], [CodeUnavailable] and [CodeRateLimited]. It gets its own
+// copy of the arguments and its own timeout, and the same middleware and
+// once-only record. If it fails too, the next fallback is tried, and in the end
+// the first error stands. None runs after a once-only call whose outcome is unknown.
 func Fallback(tool string, handler Handler, codes ...Code) Option {
 	return &fallback{tool: tool, codes: fallbackCodes(codes), handler: handler}
 }
@@ -40,43 +41,92 @@ func fallbackCodes(codes []Code) []Code {
 	return slices.Clone(codes)
 }
 
-func (t *tool) fallBack(ctx context.Context, call Call, args any, failed Result) Result {
-	cause := asError(failed.Err)
-	for _, f := range t.config.fallbacks {
-		if f.tool != t.spec.Name || cause.Fatal || !slices.Contains(f.codes, cause.code()) {
+// fallbacksFor returns those that may stand in after an error.
+func (t *tool) fallbacksFor(err error) []*fallback {
+	cause := asError(err)
+	if cause.Fatal || t.mayHaveRun(err) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(t.config.fallbacks), func(f *fallback) bool {
+		return f.tool != t.spec.Name || !slices.Contains(f.codes, cause.code())
+	})
+}
+
+func (t *tool) mayHaveRun(err error) bool { return t.spec.Once && errors.Is(err, ErrOutcomeUnknown) }
+
+func (a *attempt) fallBack(failed Result) Result {
+	t := a.tool
+	for _, f := range t.fallbacksFor(failed.Err) {
+		// The handler that failed may have changed its arguments, and may still be running.
+		args, err := a.freshArgs()
+		if err != nil {
+			return failed
+		}
+		handler := f.handlerFor(a.ctx, t, args)
+		if handler == nil {
 			continue
 		}
-		handler := f.handler
-		var cached rendering
-		if f.cache != nil {
-			if json.Unmarshal(f.cache.get(t.callKey(ctx, args)), &cached) != nil {
-				continue
-			}
-			handler = func(context.Context, Request) (any, error) { return cached.value(), nil }
-		}
-		result := t.run(ctx, call, args, handler)
+		result := t.run(a.ctx, a.call, args, handler)
 		if result.Err == nil {
-			t.config.logInternal(ctx, "tool failed, and a fallback answered", t.spec.Name, failed.Err)
-			result.Fallback, result.Truncated = !result.Replayed, result.Truncated || cached.Truncated
+			t.config.logInternal(a.ctx, "tool failed, and a fallback answered", t.spec.Name, failed.Err)
+			result.Fallback = !result.Replayed
 			return result
 		}
-		t.config.logInternal(ctx, "fallback failed", t.spec.Name, result.Err)
+		if t.mayHaveRun(result.Err) {
+			return result
+		}
+		t.config.logInternal(a.ctx, "fallback failed", t.spec.Name, result.Err)
 	}
 	return failed
 }
 
+// freshArgs decodes the call again. An approver that edited the first copy is asked about this one.
+func (a *attempt) freshArgs() (any, error) {
+	args, err := a.decodeAgain()
+	if err == nil && a.editedByApprover {
+		err = a.tool.config.approve(a.ctx, Request{Call: a.call, Spec: a.tool.spec, Args: args})
+	}
+	return args, err
+}
+
+// handlerFor returns nil for a cache that has no answer.
+func (f *fallback) handlerFor(ctx context.Context, t *tool, args any) Handler {
+	if f.cache == nil {
+		return f.handler
+	}
+	cached := f.cache.recall(t.cacheKey(ctx, args))
+	if cached == nil {
+		return nil
+	}
+	return func(ctx context.Context, _ Request) (any, error) {
+		if e, ok := ctx.Value(executionKey{}).(*execution); ok {
+			e.stored.Store(cached)
+		}
+		return cached.value(), nil
+	}
+}
+
 // handleAndRemember runs the tool's own handler, and fills the caches of its fallbacks.
 func (t *tool) handleAndRemember(ctx context.Context, req Request) (any, error) {
-	value, err := t.binding.Call(ctx, req.Args)
+	var caches []*fallback
 	for _, f := range t.config.fallbacks {
-		if err != nil || f.cache == nil || f.tool != t.spec.Name || t.spec.Once {
-			continue
-		}
-		// A result that cannot be rendered fails the call a moment later.
-		if out, err := render(value, &t.config.limits); err == nil {
-			record, _ := json.Marshal(out) // strings and bytes always encode
-			f.cache.put(t.callKey(ctx, req.Args), record, f.maxAge)
+		if f.cache != nil && f.tool == t.spec.Name && !t.spec.Once {
+			caches = append(caches, f)
 		}
 	}
-	return value, err
+	if caches == nil {
+		return t.binding.Call(ctx, req.Args)
+	}
+	key := t.cacheKey(ctx, req.Args)
+	value, err := t.binding.Call(ctx, req.Args)
+	if err != nil {
+		return value, err
+	}
+	// A result that cannot be rendered fails the call a moment later.
+	if out, err := render(value, &t.config.limits); err == nil {
+		for _, f := range caches {
+			f.cache.remember(key, out, f.maxAge)
+		}
+	}
+	return value, nil
 }

@@ -47,6 +47,7 @@ type manifestEntry struct {
 	Name, Description, Version, Group, Timeout, OnceKey           string
 	Parameters, OutputSchema                                      json.RawMessage
 	Strict, ReadOnly, Destructive, Serial, Once, Approve, Secrets bool
+	Idempotent                                                    bool
 	Tags                                                          []string
 	Forms                                                         map[Target]json.RawMessage
 }
@@ -61,7 +62,7 @@ func (e *manifestEntry) definition() (*definition, error) {
 			Name: e.Name, Description: e.Description, Version: cmp.Or(e.Version, firstVersion),
 			Parameters: compact(e.Parameters), OutputSchema: compact(e.OutputSchema), Strict: e.Strict,
 			ReadOnly: e.ReadOnly, Destructive: e.Destructive, Serial: e.Serial, Once: e.Once, Approve: e.Approve,
-			Tags: e.Tags, Group: e.Group, Timeout: timeout,
+			Tags: e.Tags, Group: e.Group, Timeout: timeout, Idempotent: e.Idempotent,
 		},
 		forms: e.Forms, onceKey: e.OnceKey, secrets: e.Secrets,
 	}, err

@@ -2,8 +2,10 @@ package runtime
 
 import (
 	"bytes"
+	"cmp"
 	"container/list"
 	"context"
+	"encoding/json"
 	"errors"
 	"sync"
 	"time"
@@ -12,102 +14,168 @@ import (
 const (
 	maxMemoryRecords = 100_000
 	maxMemoryBytes   = 64 << 20
+	// As many records of this size as the store takes fit within its bytes.
+	smallRecordBytes = maxMemoryBytes / maxMemoryRecords
 )
 
-// memoryStore is a bounded OnceStore. When full it forgets its oldest settled
-// records. It never forgets a claim: that would let a running call start again.
+// rank says how readily a record gives way when the store is full.
+type rank int
+
+const (
+	rankFree  rank = iota
+	rankLarge      // done, with a result that can be dropped to make room
+	rankSmall      // done
+	rankHeld       // running or unknown: to forget it would let the call run again
+	ranks
+)
+
+// memoryStore is a bounded OnceStore. When it has too many bytes it drops
+// results, and only when it has too many records does it forget that a call ran.
 type memoryStore struct {
 	mu      sync.Mutex
 	records map[string]*memoryRecord
-	// settled holds keys, the oldest first.
-	settled list.List
-	bytes   int
+	// queues hold the records of each rank, the oldest first.
+	queues [ranks]list.List
+	bytes  int
 }
 
 type memoryRecord struct {
-	data    []byte
-	expires time.Time
-	place   *list.Element // nil for a claim
+	key              string
+	data             []byte
+	written, expires time.Time
+	rank             rank
+	place            *list.Element
 }
 
 func newMemoryStore() *memoryStore { return &memoryStore{records: map[string]*memoryRecord{}} }
 
-func (m *memoryStore) Claim(_ context.Context, key string, record []byte, _ time.Duration) ([]byte, error) {
+func (m *memoryStore) Claim(_ context.Context, key string, record []byte, ttl time.Duration) ([]byte, error) {
+	rank := rankOf(record)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if held := m.live(key); held != nil {
-		return held, nil
+		return held.data, nil
 	}
-	if m.evict(maxMemoryRecords - 1); len(m.records) >= maxMemoryRecords {
-		return nil, errors.New("the in-memory store is full of calls that are still running")
-	}
-	m.records[key] = &memoryRecord{data: record}
-	m.bytes += len(record)
-	return nil, nil
+	return nil, m.write(key, record, rank, ttl)
 }
 
 func (m *memoryStore) Settle(_ context.Context, key string, claim, record []byte, ttl time.Duration) error {
+	rank := rankOf(record)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if held := m.live(key); held == nil || bytes.Equal(held, claim) {
-		m.replace(key, record, ttl)
+	if held := m.live(key); held != nil && !bytes.Equal(held.data, claim) {
+		return nil
+	}
+	return m.write(key, record, rank, ttl)
+}
+
+// remember keeps a result for a fallback.
+func (m *memoryStore) remember(key string, result rendering, ttl time.Duration) {
+	record := newEntry(onceRecord{State: stateDone, Result: &result}).text
+	rank := rankOf(record)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	_ = m.write(key, record, rank, ttl) // a cache holds nothing that cannot give way
+}
+
+// recall returns what remember has kept, or nil.
+func (m *memoryStore) recall(key string) *rendering {
+	m.mu.Lock()
+	held := m.live(key)
+	m.mu.Unlock()
+	var record onceRecord
+	if held == nil || bytes.Equal(held.data, droppedResult()) || json.Unmarshal(held.data, &record) != nil {
+		return nil
+	}
+	return record.Result
+}
+
+var droppedResult = sync.OnceValue(func() []byte {
+	return newEntry(onceRecord{State: stateDone, Result: &resultNotKept}).text
+})
+
+func rankOf(record []byte) rank {
+	if len(record) > smallRecordBytes {
+		return rankLarge
+	}
+	var r onceRecord
+	_ = json.Unmarshal(record, &r) // what cannot be read is held
+	switch r.State {
+	case stateFree:
+		return rankFree
+	case stateDone:
+		return rankSmall
+	default:
+		return rankHeld
+	}
+}
+
+func (m *memoryStore) write(key string, data []byte, rank rank, ttl time.Duration) error {
+	m.remove(m.records[key])
+	if data == nil {
+		return nil
+	}
+	m.removeExpired()
+	if len(m.records) >= maxMemoryRecords && !m.forgetOne() {
+		return errors.New("the in-memory store is full of calls that are running, or whose outcome is unknown")
+	}
+	now := time.Now()
+	m.add(&memoryRecord{key: key, data: data, written: now, expires: now.Add(ttl), rank: rank})
+	for m.bytes > maxMemoryBytes {
+		large := m.oldest(rankLarge)
+		m.remove(large)
+		m.add(&memoryRecord{key: large.key, data: droppedResult(), written: large.written, expires: large.expires, rank: rankSmall})
 	}
 	return nil
 }
 
-func (m *memoryStore) get(key string) []byte {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.live(key)
-}
-
-func (m *memoryStore) put(key string, record []byte, ttl time.Duration) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.replace(key, record, ttl)
-}
-
-func (m *memoryStore) replace(key string, record []byte, ttl time.Duration) {
-	m.remove(key)
-	if record != nil {
-		m.records[key] = &memoryRecord{record, time.Now().Add(ttl), m.settled.PushBack(key)}
-		m.bytes += len(record)
-		m.evict(maxMemoryRecords)
-	}
-}
-
-// live drops a record that has expired. A claim lasts as long as its call:
-// in one process, that cannot vanish unnoticed.
-func (m *memoryStore) live(key string) []byte {
+func (m *memoryStore) live(key string) *memoryRecord {
 	r := m.records[key]
-	if r == nil {
+	if r != nil && r.expired() {
+		m.remove(r)
 		return nil
 	}
-	if r.place != nil && !time.Now().Before(r.expires) {
-		m.remove(key)
-		return nil
-	}
-	return r.data
+	return r
 }
 
-func (m *memoryStore) evict(maxRecords int) {
-	for m.settled.Len() > 0 {
-		oldest := m.settled.Front().Value.(string)
-		if m.live(oldest) != nil && len(m.records) <= maxRecords && m.bytes <= maxMemoryBytes {
-			return
+func (r *memoryRecord) expired() bool { return !time.Now().Before(r.expires) }
+
+func (m *memoryStore) removeExpired() {
+	for rank := range ranks {
+		for r := m.oldest(rank); r != nil && r.expired(); r = m.oldest(rank) {
+			m.remove(r)
 		}
-		m.remove(oldest)
 	}
 }
 
-func (m *memoryStore) remove(key string) {
-	r := m.records[key]
-	if r == nil {
-		return
+// forgetOne removes a free record, or else the oldest one that is done.
+func (m *memoryStore) forgetOne() bool {
+	small, large := m.oldest(rankSmall), m.oldest(rankLarge)
+	if small != nil && large != nil && large.written.Before(small.written) {
+		small = nil
 	}
-	if r.place != nil {
-		m.settled.Remove(r.place)
+	victim := cmp.Or(m.oldest(rankFree), small, large)
+	m.remove(victim)
+	return victim != nil
+}
+
+func (m *memoryStore) oldest(of rank) *memoryRecord {
+	if front := m.queues[of].Front(); front != nil {
+		return front.Value.(*memoryRecord)
 	}
-	m.bytes -= len(r.data)
-	delete(m.records, key)
+	return nil
+}
+
+func (m *memoryStore) add(r *memoryRecord) {
+	r.place = m.queues[r.rank].PushBack(r)
+	m.records[r.key] = r
+	m.bytes += len(r.data)
+}
+
+func (m *memoryStore) remove(r *memoryRecord) {
+	if r != nil {
+		m.queues[r.rank].Remove(r.place)
+		delete(m.records, r.key)
+		m.bytes -= len(r.data)
+	}
 }

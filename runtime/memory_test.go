@@ -1,26 +1,94 @@
 package runtime
 
 import (
+	"bytes"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
 
-func TestMemoryStoreIsBoundedAndKeepsClaims(t *testing.T) {
-	for name, test := range map[string]struct{ records, size int }{"records": {maxMemoryRecords + 10, 1}, "bytes": {100, 1 << 20}} {
-		m := newMemoryStore()
-		if held, err := m.Claim(t.Context(), "running", []byte("claim"), time.Hour); held != nil || err != nil {
-			t.Fatal(held, err)
+func record(state onceState, text string) []byte {
+	r := onceRecord{State: state}
+	if state == stateDone {
+		r.Result = &rendering{Text: text}
+	}
+	return newEntry(r).text
+}
+
+func mustStore(t *testing.T, m *memoryStore, key string, data []byte) {
+	t.Helper()
+	if held, err := m.Claim(t.Context(), key, data, time.Hour); held != nil || err != nil {
+		t.Fatalf("storing %s: %s, %v", key, held, err)
+	}
+}
+
+func TestMemoryStoreDropsResultsBeforeRecords(t *testing.T) {
+	m := newMemoryStore()
+	refund, large := record(stateDone, "refunded"), record(stateDone, strings.Repeat("x", 7<<20))
+	mustStore(t, m, "refund", refund)
+	for i := range 12 {
+		mustStore(t, m, strconv.Itoa(i), large)
+	}
+	if m.bytes > maxMemoryBytes || len(m.records) != 13 {
+		t.Errorf("%d records, %d bytes", len(m.records), m.bytes)
+	}
+	for key, want := range map[string][]byte{"refund": refund, "0": droppedResult(), "11": large} {
+		if !bytes.Equal(m.live(key).data, want) {
+			t.Errorf("%s holds %.80s", key, m.live(key).data)
 		}
-		record := make([]byte, test.size)
-		for i := range test.records {
-			m.put(strconv.Itoa(i), record, time.Hour)
+	}
+	if m.recall("0") != nil {
+		t.Error("a cache answered with a result that it had dropped")
+	}
+}
+
+func TestMemoryStoreForgetsFreeThenOldestAndNeverHeld(t *testing.T) {
+	m := newMemoryStore()
+	mustStore(t, m, "running", record(stateRunning, ""))
+	mustStore(t, m, "unknown", record(stateUnknown, ""))
+	mustStore(t, m, "oldest", record(stateDone, strings.Repeat("x", 2*smallRecordBytes)))
+	mustStore(t, m, "free", record(stateFree, ""))
+	done := record(stateDone, "")
+	for i := range maxMemoryRecords - 4 {
+		_ = m.write(strconv.Itoa(i), done, rankSmall, time.Hour)
+	}
+	for _, next := range []string{"free", "oldest", "0"} {
+		if m.live(next) == nil {
+			t.Fatalf("%s was forgotten too soon", next)
 		}
-		if len(m.records) > maxMemoryRecords || m.bytes > maxMemoryBytes {
-			t.Errorf("%s: %d records, %d bytes", name, len(m.records), m.bytes)
+		mustStore(t, m, "after "+next, done)
+		if m.live(next) != nil || len(m.records) != maxMemoryRecords {
+			t.Fatalf("%s was kept, of %d records", next, len(m.records))
 		}
-		if m.get("running") == nil || m.get("0") != nil || m.get(strconv.Itoa(test.records-1)) == nil {
-			t.Errorf("%s: the wrong records were forgotten", name)
+	}
+	if m.live("running") == nil || m.live("unknown") == nil {
+		t.Error("a held key was forgotten")
+	}
+}
+
+func TestMemoryStoreFullOfHeldKeysRefuses(t *testing.T) {
+	m := newMemoryStore()
+	running := record(stateRunning, "")
+	for i := range maxMemoryRecords {
+		_ = m.write(strconv.Itoa(i), running, rankHeld, time.Hour)
+	}
+	if _, err := m.Claim(t.Context(), "one more", running, time.Hour); err == nil || m.live("0") == nil {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMemoryStoreSettlesOnlyItsOwnClaim(t *testing.T) {
+	m := newMemoryStore()
+	claim, done := record(stateRunning, ""), record(stateDone, "paid")
+	mustStore(t, m, "key", claim)
+	for _, step := range []struct{ claim, record, want []byte }{
+		{record(stateRunning, ""), done, claim},
+		{record(stateRunning, ""), nil, claim},
+		{claim, done, done},
+	} {
+		if err := m.Settle(t.Context(), "key", step.claim, step.record, time.Hour); err != nil || !bytes.Equal(m.live("key").data, step.want) {
+			t.Errorf("the key holds %s, %v", m.live("key").data, err)
 		}
 	}
 }

@@ -1,16 +1,11 @@
 package runtime
 
 import (
-	"bytes"
 	"context"
-	"crypto/rand"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
-
-	"github.com/toolgen/toolgen/runtime/internal/canon"
 )
 
 // Once is the [Option] that says where the records of once-only calls are
@@ -18,7 +13,7 @@ import (
 type Once struct {
 	// Store is by default in memory, and shared by the whole process.
 	Store OnceStore
-	// TTL is 24 hours by default.
+	// TTL counts from the end of a run. It is 24 hours by default.
 	TTL time.Duration
 }
 
@@ -31,7 +26,8 @@ func (o Once) apply(c *config) {
 	override(&c.once.TTL, o.TTL)
 }
 
-// OnceStore keeps opaque records under keys. Both methods must be atomic.
+// OnceStore keeps opaque records under keys. Both methods must be atomic. One
+// that returns an error may still have taken effect, or may do so later.
 type OnceStore interface {
 	// Claim stores record and returns nil, unless key has a record: then it returns that.
 	Claim(ctx context.Context, key string, record []byte, ttl time.Duration) ([]byte, error)
@@ -40,98 +36,170 @@ type OnceStore interface {
 	Settle(ctx context.Context, key string, claim, record []byte, ttl time.Duration) error
 }
 
-type scopeKey struct{}
-
-// WithScope names the conversation or customer whose calls ctx carries.
-// Once-only records and cached results are shared within a scope and never
-// across two. Calls without a scope all share one.
-func WithScope(ctx context.Context, scope string) context.Context {
-	return context.WithValue(ctx, scopeKey{}, scope)
-}
-
-// callKey is part of the stored format.
-func (t *tool) callKey(ctx context.Context, args any) string {
-	scope, _ := ctx.Value(scopeKey{}).(string)
-	digest := canon.Sum([]any{scope, canon.Sum(args)})
-	return t.spec.Name + ":" + t.spec.Version + ":" + hex.EncodeToString(digest[:])
-}
-
-const recordFormat = 1
-
-// onceRecord is a claim until it has a result.
-type onceRecord struct {
-	Format int    `json:"format"`
-	Owner  string `json:"owner,omitempty"`
-	// Due is when the run should have ended. Nobody waits for it after that.
-	Due    time.Time  `json:"due,omitzero"`
-	Result *rendering `json:"result,omitempty"`
-}
-
-func (r onceRecord) encode() []byte {
-	r.Format = recordFormat
-	text, _ := json.Marshal(r) // strings, bytes and a time of this era always encode
-	return text
-}
-
+// once is the stage that lets next run only if no equal call has.
 func (t *tool) once(e *execution, next Handler) Handler {
+	var keys keyMemo
 	return func(ctx context.Context, req Request) (any, error) {
-		identity := req.Args
-		if key := canon.Field(req.Args, t.onceKey); key != nil {
-			identity = key
-		}
-		due, _ := e.Deadline()
-		c := onceCall{t, e, t.callKey(ctx, identity), onceRecord{Owner: rand.Text(), Due: due.UTC()}.encode()}
+		c := newOnceCall(e, keys.of(ctx, t, req.Args))
 		stored, err := c.acquire(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if e.heldUp.Store(nil); stored != nil {
-			e.replayed.Store(stored)
+		e.heldUp.Store(nil)
+		if stored != nil {
+			keys.forget()
+			e.stored.Store(stored)
+			e.replayed.Store(true)
 			return stored.value(), nil
 		}
-		return c.run(ctx, req, next)
+		value, err := c.run(ctx, req, next)
+		if err == nil {
+			keys.forget()
+		}
+		return value, err
 	}
 }
 
+// onceCall is one try at running a once-only call.
 type onceCall struct {
-	*tool
 	execution *execution
-	key       string
-	claim     []byte
+	ledger    ledger
+	formerKey string
+	claim     entry
+	// afterUnknown says that this run repeats one whose outcome is unknown.
+	afterUnknown bool
+}
+
+func newOnceCall(e *execution, keys callKeys) *onceCall {
+	due, _ := e.Deadline()
+	// A fallback is other code, which has made no promise to pass the key on.
+	mayRetry := e.tool.spec.Idempotent && e.standIn == nil
+	e.key.Store(&keys.current)
+	return &onceCall{
+		execution: e,
+		ledger:    ledger{tool: e.tool, key: keys.current},
+		formerKey: keys.former,
+		claim:     newEntry(onceRecord{State: stateRunning, Due: due.UTC(), MayRetry: mayRetry}),
+	}
 }
 
 // acquire returns an earlier run's result, or nil once this call may run.
-func (c onceCall) acquire(ctx context.Context) (*rendering, error) {
+func (c *onceCall) acquire(ctx context.Context) (*rendering, error) {
 	const firstPause, longestPause = 2 * time.Millisecond, 200 * time.Millisecond
-	c.execution.heldUp.Store(storeFailure(errors.New("the store did not answer in time")))
-	inProgress := &Error{Code: CodeInProgress, Message: "The same call was started earlier and has not reported back, so it was not run again. " +
-		"Its outcome is unknown: check, or ask again later."}
+	giveUp := storeFailure(errors.New("the store did not answer in time"))
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		held, err := c.config.once.Store.Claim(ctx, c.key, c.claim, c.config.once.TTL)
-		if err != nil {
-			// The claim may have arrived although its answer did not.
-			go c.settle(ctx, nil)
+		c.execution.heldUp.Store(giveUp)
+		held, key, err := c.lookUp(ctx)
+		switch {
+		case err != nil:
 			return nil, storeFailure(err)
+		case held.Result != nil:
+			return held.Result, nil
+		case held.State == stateFree || c.mayRepeat(held):
+			taken, err := c.ledger.take(ctx, held, c.claim)
+			if err != nil {
+				return nil, storeFailure(err)
+			}
+			if taken {
+				c.afterUnknown = held.State != stateFree
+				return nil, nil
+			}
+		case held.State == stateUnknown:
+			return nil, heldAsUnknown(key)
+		case held.overdue():
+			c.execution.key.Store(&key)
+			return nil, stillInProgress(key)
+		default:
+			giveUp = stillInProgress(key)
+			c.execution.heldUp.Store(giveUp)
 		}
-		if held == nil || bytes.Equal(held, c.claim) {
-			return nil, nil
-		}
-		var record onceRecord
-		if err := json.Unmarshal(held, &record); err != nil || record.Format != recordFormat {
-			return nil, storeFailure(fmt.Errorf("record %s is damaged, or has a format (%d) that this runtime does not read", c.key, record.Format))
-		}
-		if record.Result != nil {
-			return record.Result, nil
-		}
-		c.execution.heldUp.Store(inProgress)
-		if !time.Now().Before(record.Due) || !sleep(ctx, pause) {
-			return nil, inProgress
+		if !sleep(ctx, pause) {
+			return nil, giveUp
 		}
 	}
 }
 
-func storeFailure(cause error) *Error {
-	return &Error{Code: CodeUnavailable, Cause: cause, Message: "The tool did not run: it must not run twice, and the record of earlier runs cannot be reached. Try again later."}
+// lookUp returns the record that speaks for the call, and its key.
+func (c *onceCall) lookUp(ctx context.Context) (entry, string, error) {
+	held, err := c.ledger.read(ctx, freeRecordLife)
+	if err != nil || held.State != stateFree || c.formerKey == "" {
+		return held, c.ledger.key, err
+	}
+	former, err := ledger{tool: c.ledger.tool, key: c.formerKey}.read(ctx, time.Millisecond)
+	if err != nil || former.isFromFirstRelease() {
+		return former, c.formerKey, err
+	}
+	return held, c.ledger.key, nil
+}
+
+func (c *onceCall) mayRepeat(held entry) bool {
+	return c.claim.MayRetry && held.MayRetry && (held.State == stateUnknown || held.overdue())
+}
+
+func (c *onceCall) run(ctx context.Context, req Request, next Handler) (any, error) {
+	if c.interrupted(ctx) {
+		c.finish(ctx, c.withoutResult(false))
+		return nil, notStarted(ctx)
+	}
+	stopRenewing := c.ledger.keepAlive(ctx, c.claim)
+	var end onceRecord
+	defer func() {
+		stopRenewing()
+		if end.State == "" { // the handler panicked
+			end = c.withoutResult(c.interrupted(ctx))
+		}
+		c.finish(ctx, end)
+	}()
+	value, err := next(context.WithValue(ctx, idempotencyKey{}, c.ledger.key), req)
+	if err == nil {
+		end = c.withResult(value)
+		return value, nil
+	}
+	end = c.withoutResult(c.interrupted(ctx) || leavesOutcomeUnknown(err))
+	if end.State == stateUnknown && !errors.Is(err, ErrOutcomeUnknown) {
+		err = fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)
+	}
+	return nil, err
+}
+
+// interrupted looks at ctx too, which middleware may have given less time.
+func (c *onceCall) interrupted(ctx context.Context) bool {
+	return c.execution.Err() != nil || ctx.Err() != nil
+}
+
+func (c *onceCall) withResult(value any) onceRecord {
+	out, err := render(value, &c.ledger.tool.config.limits)
+	if err != nil {
+		out = resultNotKept
+	}
+	return onceRecord{State: stateDone, Result: &out}
+}
+
+// withoutResult frees the key only if no run, this one or an earlier, may have taken effect.
+func (c *onceCall) withoutResult(unknown bool) onceRecord {
+	if unknown || c.afterUnknown {
+		return onceRecord{State: stateUnknown, MayRetry: c.claim.MayRetry}
+	}
+	return onceRecord{State: stateFree}
+}
+
+// finish waits a little for the store, so that a repeat finds the record, but
+// not so long that a stalled store would cost the call its result.
+func (c *onceCall) finish(ctx context.Context, end onceRecord) {
+	tool := c.ledger.tool
+	if end.State == stateUnknown {
+		tool.config.logAttrs(ctx, slog.LevelError, "the outcome of a once-only call is unknown",
+			slog.String("tool", tool.spec.Name), slog.String("key", c.ledger.key))
+	}
+	tried := c.ledger.swapEventually(ctx, newEntry(end), c.claim)
+	patience := time.Second
+	if left := time.Until(c.claim.Due); left > 0 {
+		patience = min(patience, left/2)
+	}
+	select {
+	case <-tried:
+	case <-time.After(patience):
+	}
 }
 
 func sleep(ctx context.Context, d time.Duration) bool {
@@ -143,34 +211,19 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-func (c onceCall) run(ctx context.Context, req Request, next Handler) (any, error) {
-	var record []byte // nil, after a failure or a panic, frees the key
-	defer func() { c.settle(ctx, record) }()
-	if c.execution.Err() != nil {
-		return nil, notStarted(c.execution)
-	}
-	value, err := next(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	out, err := render(value, &c.config.limits)
-	if err != nil {
-		out = rendering{Text: "The tool has already run, but its result could not be kept."}
-	}
-	record = onceRecord{Result: &out}.encode()
-	return value, nil
+func storeFailure(cause error) *Error {
+	const message = "The tool did not run: it must not run twice, and the record of earlier runs cannot be reached. Try again later."
+	return &Error{Code: CodeUnavailable, Message: message, Cause: cause}
 }
 
-// settle outlives the call's context: a run that ends late must still be recorded.
-func (c onceCall) settle(ctx context.Context, record []byte) {
-	const patience = 5 * time.Second
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
-	defer cancel()
-	err := func() (err error) {
-		defer catch(&err)
-		return c.config.once.Store.Settle(ctx, c.key, c.claim, record, c.config.once.TTL)
-	}()
-	if err != nil {
-		c.config.logFault(ctx, "could not record the end of a once-only call", c.spec.Name, err)
-	}
+func stillInProgress(key string) *Error {
+	const message = "The same call was started earlier and has not reported back, so it was not run again. " +
+		"Its outcome is unknown: check, or ask again later."
+	return &Error{Code: CodeInProgress, Message: message, Cause: fmt.Errorf("key %s is held", key), unknown: true}
+}
+
+func heldAsUnknown(key string) *Error {
+	const message = "The same call ran earlier, so it was not run again. " +
+		"Its outcome is unknown: it may have taken effect. Find out whether it did, or tell the user."
+	return &Error{Code: CodeOutcomeUnknown, Message: message, Cause: fmt.Errorf("key %s is held", key), unknown: true}
 }

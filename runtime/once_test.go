@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	mathrand "math/rand/v2"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -55,7 +56,10 @@ func TestOnceIsByMeaningAndScope(t *testing.T) {
 func TestOnceByKeyField(t *testing.T) {
 	ctx := runtime.WithScope(t.Context(), rand.Text())
 	tools := fixture.ShipTool(func(_ context.Context, a fixture.ShipArgs) (string, error) { return a.Note, nil })
-	for _, test := range [][2]string{{`{"key":"k1","note":"a"}`, "a"}, {`{"key":"k1","note":"b"}`, "a"}, {`{"key":"k2","note":"c"}`, "c"}} {
+	for _, test := range [][2]string{
+		{`{"key":"k1","note":"a"}`, "a"}, {`{"key":"k1","note":"b"}`, "a"}, {`{"key":"k2","note":"c"}`, "c"},
+		{`{"key":"","note":"d"}`, "d"}, {`{"key":"","note":"e"}`, "d"},
+	} {
 		equal(t, tools.Call(ctx, runtime.Call{Name: "ship", Arguments: test[0]}).Text(), test[1])
 	}
 }
@@ -148,4 +152,63 @@ func TestOnceReadsFormat1(t *testing.T) {
 		return []byte(`{"format":1,"owner":"X","due":"2026-12-25T00:00:00Z"}`), nil
 	})
 	equal(t, p.pay(payAnn, runtime.Once{Store: running}).Code(), runtime.CodeInProgress)
+}
+
+func TestNumbersAndStringsInOpenValuesAreTwoCalls(t *testing.T) {
+	// Each order once, since the second call's key is the first's former key.
+	for _, calls := range [][]string{{`{"x":1}`, `{"x":"1"}`}, {`{"x":"1"}`, `{"x":1}`}} {
+		ctx := runtime.WithScope(t.Context(), rand.Text())
+		tools := handWritten(t, runtime.Spec{Name: "raw", Once: true})
+		for _, arguments := range slices.Concat(calls, calls) {
+			equal(t, tools.Call(ctx, runtime.Call{Name: "raw", Arguments: arguments}).Text(), "raw"+arguments)
+		}
+	}
+}
+
+// Each record is as the first release wrote it, for a call whose key has since changed.
+func TestRecordsUnderFormerKeysAreHonoured(t *testing.T) {
+	ship := fixture.ShipTool(fixture.Constant[fixture.ShipArgs]("ran again"))
+	tools := merge(t, ship, handWritten(t, runtime.Spec{Name: "raw", Once: true, Idempotent: true}))
+	chat := runtime.WithScope(t.Context(), "chat-1")
+	for _, test := range []struct {
+		ctx                  context.Context
+		tool, arguments, key string
+	}{
+		{chat, "ship", `{"key":"","note":"a"}`, "ship:1:c4ac0aed20bf47debef0e35f176528690d5f52e588c33debbfd521bbd20b5165"},
+		{chat, "raw", `{"x":1}`, "raw:1:98628c72e0acaf88b488f42b826b868ffcc127c371d59894c53deba8292933f0"},
+		{runtime.WithDefaultScope(t.Context(), "user ann"), "ship", `{"key":"k1"}`, "ship:1:2ce5d632affdfcaabd894717673f3dfb6024d368c041af8a909fb27c119b2c01"},
+	} {
+		for record, want := range map[string]string{
+			`{"format":1,"result":{"text":"paid"}}`:                 "paid",
+			`{"format":1,"owner":"X","due":"2026-12-25T00:00:00Z"}`: "in_progress",
+		} {
+			w := &world{random: mathrand.New(mathrand.NewPCG(1, 0))}
+			w.records = map[string]storedRecord{test.key: {data: []byte(record), expires: time.Now().Add(time.Hour)}}
+			tools, call := tools.With(runtime.Once{Store: &replica{world: w}}), runtime.Call{Name: test.tool, Arguments: test.arguments}
+			result := tools.Call(test.ctx, call)
+			contains(t, result.Text(), want)
+			if result.Err != nil {
+				equal(t, tools.Release(t.Context(), result.Key), nil)
+				equal(t, tools.Call(test.ctx, call).Code(), "")
+			}
+		}
+	}
+}
+
+func TestTheProgramsScopeBeatsAnAdapters(t *testing.T) {
+	p := newPayer(t)
+	own, ann, bob := p.ctx, rand.Text(), rand.Text()
+	for _, test := range []struct {
+		ctx  context.Context
+		want string
+	}{
+		{runtime.WithDefaultScope(t.Context(), ann), "[1]"},
+		{runtime.WithDefaultScope(t.Context(), bob), "[2]"},
+		{runtime.WithDefaultScope(t.Context(), ann), "[1]"},
+		{runtime.WithDefaultScope(own, ann), "[3]"},
+		{runtime.WithDefaultScope(own, bob), "[3]"},
+	} {
+		p.ctx = test.ctx
+		equal(t, p.pay(payAnn).Text(), test.want)
+	}
 }

@@ -44,6 +44,8 @@ type Result struct {
 	Replayed bool
 	// Fallback says that the tool failed and this result stands in for it.
 	Fallback bool
+	// Key is that of a once-only call's record, for [Toolset.Release].
+	Key string
 
 	// text is what Text returns, once the runtime has worked it out.
 	text    string

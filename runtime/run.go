@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -25,8 +26,11 @@ type execution struct {
 	err   error
 	// late says that time ran out, or the caller left, before the handler ended.
 	late bool
-	// replayed is the stored result that the once stage answered with.
-	replayed atomic.Pointer[rendering]
+	// stored is the earlier result that the once stage or a cache answered with.
+	stored   atomic.Pointer[rendering]
+	replayed atomic.Bool
+	// key is that of the once-only record.
+	key atomic.Pointer[string]
 	// heldUp is the answer to give if time runs out before the once stage lets the handler start.
 	heldUp atomic.Pointer[Error]
 	// decided is set by whichever comes first: the handler's end, or the caller's giving up.
@@ -62,17 +66,30 @@ func (t *tool) run(ctx context.Context, call Call, args any, standIn Handler) Re
 	go e.execute()
 	// The handler's end cancels the context too, so there is one thing to wait for.
 	<-e.Done()
-	switch {
-	case e.decided.CompareAndSwap(false, true):
-		return Result{Err: e.interrupted(ctx, e.Err())}
-	case e.err == nil:
-		stored := e.replayed.Load()
+	result := e.result(ctx)
+	if key := e.key.Load(); key != nil {
+		result.Key = *key
+	}
+	return result
+}
+
+func (e *execution) result(caller context.Context) Result {
+	stillRunning := e.decided.CompareAndSwap(false, true)
+	if stillRunning {
+		return Result{Err: e.interrupted(caller, e.Err())}
+	}
+	if e.err == nil {
 		return Result{
 			Value: e.value, Parts: e.out.Parts, text: e.out.Text, hasText: true,
-			Replayed: stored != nil, Truncated: e.out.Truncated || stored != nil && stored.Truncated,
+			Replayed: e.replayed.Load(), Truncated: e.out.Truncated,
 		}
-	case e.late && errors.Is(e.err, e.Err()) && asError(e.err).Code == CodeInternal:
-		return Result{Err: e.interrupted(ctx, e.err)}
+	}
+	unknown := errors.Is(e.err, ErrOutcomeUnknown)
+	switch {
+	case e.late && (unknown || errors.Is(e.err, e.Err())) && asError(e.err).Code == CodeInternal:
+		return Result{Err: e.interrupted(caller, e.err)}
+	case unknown:
+		return Result{Err: wordUnknown(e.err)}
 	}
 	return Result{Err: e.err}
 }
@@ -92,9 +109,23 @@ func (e *execution) execute() {
 		e.value, e.err = t.binding.Call(e, e.args)
 	}
 	if e.err == nil {
-		e.out, e.err = render(e.value, &t.config.limits)
+		e.out, e.err = e.render()
 	}
 	unwrapAll(e.err)
+}
+
+// render does not cut a stored result a second time, unless middleware has changed it.
+func (e *execution) render() (rendering, error) {
+	stored := e.stored.Load()
+	if stored == nil || !stored.Truncated {
+		return render(e.value, &e.tool.config.limits)
+	}
+	if reflect.DeepEqual(e.value, stored.value()) {
+		return *stored, nil
+	}
+	out, err := render(e.value, &e.tool.config.limits)
+	out.Truncated = true
+	return out, err
 }
 
 func (e *execution) finish() {
@@ -121,16 +152,18 @@ func (e *execution) throughStages() (any, error) {
 }
 
 func (e *execution) interrupted(caller context.Context, cause error) *Error {
-	const unknown = " Its outcome is unknown: it may have taken effect, or may yet. Check before you repeat it."
-	switch err, heldUp := caller.Err(), e.heldUp.Load(); {
-	case heldUp != nil && !errors.Is(err, context.Canceled):
+	canceled := errors.Is(caller.Err(), context.Canceled)
+	switch heldUp := e.heldUp.Load(); {
+	case heldUp != nil && canceled && !heldUp.unknown:
+		return notStarted(caller)
+	case heldUp != nil && !canceled:
 		return heldUp
-	case errors.Is(err, context.Canceled):
-		return &Error{Code: CodeCanceled, Message: "The call was canceled while the tool ran." + unknown, Cause: cause}
-	case err != nil:
-		return &Error{Code: CodeTimeout, Message: "Time ran out while the tool ran." + unknown, Cause: cause}
+	case canceled:
+		return unknownOutcome(CodeCanceled, "The call was canceled while the tool ran.", cause)
+	case caller.Err() != nil:
+		return unknownOutcome(CodeTimeout, "Time ran out while the tool ran.", cause)
 	}
-	return &Error{Code: CodeTimeout, Message: fmt.Sprintf("The tool did not answer within %s.%s", e.tool.timeout(), unknown), Cause: cause}
+	return unknownOutcome(CodeTimeout, fmt.Sprintf("The tool did not answer within %s.", e.tool.timeout()), cause)
 }
 
 func notStarted(ctx context.Context) *Error {

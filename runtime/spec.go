@@ -39,6 +39,9 @@ type Spec struct {
 	Serial bool
 	// Once answers a repeated call with the first call's result.
 	Once bool
+	// Idempotent says that running the handler again with the same arguments
+	// does no more. A once-only call may then be retried after an unknown outcome.
+	Idempotent bool
 	// Approve runs the tool only if the approver allows it.
 	Approve bool
 	Tags    []string

@@ -22,31 +22,53 @@ import (
 type Digest [sha256.Size]byte
 
 // Sum returns the digest of v.
-func Sum(v any) Digest {
-	e := encoder{visiting: map[pointer]bool{}}
-	return sha256.Sum256(e.value(nil, reflect.ValueOf(v)))
+func Sum(v any) Digest { return encoder{}.sum(reflect.ValueOf(v)) }
+
+// CallSum returns the digest of the arguments that args points to or, if
+// keyField is not empty, of their field with that JSON name.
+func CallSum(args any, keyField string) Digest {
+	if keyField == "" {
+		return Sum(args)
+	}
+	return encoder{}.sum(field(args, keyField))
 }
 
-// Field returns the field with this JSON name in the struct that v points to,
-// or nil if it has none or the field is zero.
-func Field(v any, name string) any {
-	for _, m := range members(reflect.Indirect(reflect.ValueOf(v))) {
+// FormerCallSum is CallSum as the first release had it, for finding the records
+// that it wrote. It took a zero key field for none, a number inside an open
+// value for the string of its digits, and a key field's variants for each other.
+func FormerCallSum(args any, keyField string) Digest {
+	identity := args
+	if key := field(args, keyField); key.IsValid() {
+		identity = key.Interface()
+	}
+	return encoder{numbersAsText: true}.sum(reflect.ValueOf(identity))
+}
+
+// field returns the zero Value for a field that is zero or absent.
+func field(args any, name string) reflect.Value {
+	for _, m := range members(reflect.Indirect(reflect.ValueOf(args))) {
 		if m.name == name && m.value.CanInterface() {
-			return m.value.Interface()
+			return m.value
 		}
 	}
-	return nil
+	return reflect.Value{}
 }
 
 type encoder struct {
 	// visiting cuts cycles, which an unmarshaler may have made.
-	visiting map[pointer]bool
+	visiting      map[pointer]bool
+	numbersAsText bool
 }
 
 // pointer includes the type because a struct and its first field share an address.
 type pointer struct {
 	address uintptr
 	to      reflect.Type
+}
+
+func (e encoder) sum(v reflect.Value) Digest {
+	e.visiting = map[pointer]bool{}
+	return sha256.Sum256(e.value(nil, v))
 }
 
 func (e encoder) value(out []byte, v reflect.Value) []byte {
@@ -71,6 +93,9 @@ func (e encoder) value(out []byte, v reflect.Value) []byte {
 		defer delete(e.visiting, p)
 		return e.value(out, v.Elem())
 	case kind == reflect.Interface && !v.IsNil():
+		if v.Elem().Type() == reflect.TypeFor[json.Number]() && !e.numbersAsText {
+			return appendNumber(out, v.Elem().String())
+		}
 		// The variants of a union may have the same fields.
 		if inner := reflect.Indirect(v.Elem()); inner.Kind() == reflect.Struct {
 			out = appendText(append(out, '<'), inner.Type().Name())
@@ -112,7 +137,7 @@ func (e encoder) special(v reflect.Value) (string, bool) {
 		d := json.NewDecoder(bytes.NewReader(v.Bytes()))
 		d.UseNumber()
 		if d.Decode(&tree) == nil {
-			return string(e.value(nil, reflect.ValueOf(tree))), true
+			return string(e.value(nil, reflect.ValueOf(&tree).Elem())), true
 		}
 	}
 	// Only the standard library's text is trusted to be whole: a user's
@@ -130,6 +155,27 @@ func (e encoder) special(v reflect.Value) (string, bool) {
 
 func appendText(out []byte, s string) []byte {
 	return append(append(strconv.AppendInt(append(out, '"'), int64(len(s)), 10), ':'), s...)
+}
+
+// appendNumber writes a JSON number so that 100, 100.0 and 1e2 are alike.
+func appendNumber(out []byte, text string) []byte {
+	mantissa, power, _ := strings.Cut(strings.ToLower(text), "e")
+	exponent, err := strconv.ParseInt(cmp.Or(power, "0"), 10, 32)
+	if err != nil {
+		return appendText(append(out, '#'), text)
+	}
+	mantissa, negative := strings.CutPrefix(mantissa, "-")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	significant := strings.TrimRight(digits, "0")
+	if significant == "" {
+		return appendText(append(out, '#'), "0")
+	}
+	exponent += int64(len(digits) - len(significant) - len(fraction))
+	if negative {
+		significant = "-" + significant
+	}
+	return appendText(append(out, '#'), significant+"e"+strconv.FormatInt(exponent, 10))
 }
 
 type member struct {
