@@ -19,7 +19,8 @@ func (s *Toolset) Call(ctx context.Context, call Call) Result {
 
 // CallAll runs calls concurrently, up to [Limits.Concurrency] at once, and
 // returns one result for each, in order. A serial tool starts when every
-// earlier call has its result, and later calls wait for its own.
+// earlier call has its result, and later calls wait for its own. To keep
+// it apart from other batches too, see [Serialized].
 func (s *Toolset) CallAll(ctx context.Context, calls []Call) []Result {
 	results := make([]Result, len(calls))
 	slots := make(chan struct{}, s.config().limits.Concurrency)
@@ -88,6 +89,11 @@ func (a *attempt) dispatch() Result {
 			return Result{Err: err}
 		}
 	}
+	leave, err := t.admit(a.ctx)
+	if err != nil {
+		return Result{Err: err}
+	}
+	defer leave()
 	result := t.run(a.ctx, a.call, a.args, nil)
 	if result.Err != nil && len(t.config.fallbacks) > 0 {
 		return a.fallBack(result)

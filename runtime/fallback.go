@@ -99,7 +99,7 @@ func (f *fallback) handlerFor(ctx context.Context, t *tool, args any) Handler {
 		return nil
 	}
 	return func(ctx context.Context, _ Request) (any, error) {
-		if e, ok := ctx.Value(executionKey{}).(*execution); ok {
+		if e := executionIn(ctx); e != nil {
 			e.stored.Store(cached)
 		}
 		return cached.value(), nil

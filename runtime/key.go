@@ -42,7 +42,7 @@ func scopes(ctx context.Context) (effective, explicit string) {
 // result is false in any other handler.
 func IdempotencyKey(ctx context.Context) (string, bool) {
 	key, _ := ctx.Value(idempotencyKey{}).(string)
-	e, _ := ctx.Value(executionKey{}).(*execution)
+	e := executionIn(ctx)
 	if key == "" || e == nil || !e.tool.spec.Once {
 		return "", false
 	}

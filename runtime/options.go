@@ -21,6 +21,7 @@ type config struct {
 	observers    []Observer
 	fallbacks    []*fallback
 	once         Once
+	gate         *gate
 }
 
 var defaultConfig = &config{limits: defaultLimits, once: defaultOnce}

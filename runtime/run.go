@@ -46,10 +46,16 @@ func (e *execution) Value(key any) any {
 	return e.Context.Value(key)
 }
 
+// executionIn returns the innermost run that ctx belongs to, or nil.
+func executionIn(ctx context.Context) *execution {
+	e, _ := ctx.Value(executionKey{}).(*execution)
+	return e
+}
+
 // CallFrom returns the call that a handler or middleware is running.
 func CallFrom(ctx context.Context) (Call, bool) {
-	e, ok := ctx.Value(executionKey{}).(*execution)
-	if !ok {
+	e := executionIn(ctx)
+	if e == nil {
 		return Call{}, false
 	}
 	return e.call, true
