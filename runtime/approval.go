@@ -37,13 +37,15 @@ func (a *attempt) approve() error {
 	return err
 }
 
-func (c *config) approve(ctx context.Context, req Request) (err error) {
+func (c *config) approve(ctx context.Context, req Request) error {
 	if c.approver == nil {
 		return &Error{Code: CodeDenied, Message: "This tool needs approval, and nobody is set up to give it. It did not run."}
 	}
-	defer catch(&err)
-	decision, err := c.approver(ctx, req)
-	unwrapAll(err)
+	var decision Decision
+	err := isolated(func() (err error) {
+		decision, err = c.approver(ctx, req)
+		return err
+	})
 	switch {
 	case ctx.Err() != nil:
 		return notStarted(ctx)

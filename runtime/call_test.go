@@ -293,14 +293,17 @@ func TestApproval(t *testing.T) {
 			return runtime.Allow, errors.New("the policy server is down")
 		case "panic", "":
 			panic("bomb")
+		case "goexit":
+			goruntime.Goexit()
 		}
 		return runtime.Deny, nil
 	}))
 	for customer, want := range map[string]runtime.Code{
 		"allow": "", "defer": runtime.CodeApprovalPending, "deny": runtime.CodeDenied,
-		"error": runtime.CodeInternal, "panic": runtime.CodeInternal, "": runtime.CodeInvalidArgs,
+		"error": runtime.CodeInternal, "panic": runtime.CodeInternal, "goexit": runtime.CodeInternal, "": runtime.CodeInvalidArgs,
 	} {
-		equal(t, call(t, erase, "erase", `{"customer":"`+customer+`"}`).Code(), want)
+		calls := []runtime.Call{{Name: "erase", Arguments: `{"customer":"` + customer + `"}`}}
+		equal(t, erase.CallAll(t.Context(), calls)[0].Code(), want)
 	}
 	equal(t, runs, 1)
 }

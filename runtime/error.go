@@ -102,6 +102,19 @@ func catch(err *error) {
 	}
 }
 
+// isolated runs the user's code, and turns a panic or a runtime.Goexit into an error.
+func isolated(f func() error) error {
+	ended := make(chan error)
+	go func() {
+		err := errGoexit
+		defer func() { ended <- err }()
+		defer catch(&err)
+		err = f()
+		unwrapAll(err)
+	}()
+	return <-ended
+}
+
 // unwrapAll is for calling under catch. An error that is a nil pointer may
 // panic when it is unwrapped, and must do so there and not in the caller.
 func unwrapAll(err error) { _ = errors.Is(err, errGoexit) }

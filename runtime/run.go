@@ -102,7 +102,7 @@ func (e *execution) result(caller context.Context) Result {
 
 func (t *tool) timeout() time.Duration { return cmp.Or(t.spec.Timeout, t.config.limits.Timeout) }
 
-var errGoexit = errors.New("the handler called runtime.Goexit")
+var errGoexit = errors.New("runtime.Goexit was called")
 
 func (e *execution) execute() {
 	e.err = errGoexit
