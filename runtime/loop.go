@@ -216,7 +216,7 @@ func forHistory(results []Result) []Result {
 func logTurn(ctx context.Context, turn Turn, reply, last Reply) {
 	c := turn.Tools.config()
 	if len(reply.NotStrict) > 0 && len(last.NotStrict) == 0 {
-		c.log().WarnContext(ctx, "the provider does not enforce these tools' schemas", "tools", reply.NotStrict)
+		c.logAttrs(ctx, slog.LevelWarn, "the provider does not enforce these tools' schemas", slog.Any("tools", reply.NotStrict))
 	}
 	if c.logger == nil {
 		return
@@ -225,7 +225,7 @@ func logTurn(ctx context.Context, turn Turn, reply, last Reply) {
 	for _, call := range reply.Calls {
 		chosen = append(chosen, call.Name)
 	}
-	c.logger.LogAttrs(ctx, slog.LevelInfo, "model turn",
+	c.logAttrs(ctx, slog.LevelInfo, "model turn",
 		slog.Int("turn", last.Turns), slog.String("stop", string(reply.Stop)),
 		slog.Any("offered", turn.Tools.offeredNames()), slog.Any("chosen", chosen),
 		slog.Int64("input_tokens", reply.Usage.Input), slog.Int64("output_tokens", reply.Usage.Output))

@@ -1,10 +1,12 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"regexp"
 	"slices"
 	"strconv"
@@ -71,12 +73,18 @@ func (s *Toolset) With(options ...Option) *Toolset {
 		}
 		all[i].config = changed[t.config]
 	}
-	return newToolset(all, own, s.broken)
+	with := newToolset(all, own, s.broken)
+	with.warnOfIdleFallbacks(options)
+	return with
 }
 
 // Specs returns the tools to offer a model, with their strict schemas. The
-// tools of a group appear as one.
+// tools of a group appear as one. If the generated files cannot be used, it logs
+// why and returns none.
 func (s *Toolset) Specs() []Spec {
+	if s.broken != nil {
+		s.config().logAttrs(context.Background(), slog.LevelError, "no tools can be offered", slog.String("error", s.broken.Error()))
+	}
 	specs, _ := s.specs(OpenAI) // every tool has this form
 	return specs
 }
@@ -199,14 +207,23 @@ func (s *Toolset) without(drop func(tool) bool) *Toolset {
 }
 
 // Named returns the tools that have one of these names, or are in a group that has.
+// A name that matches nothing is logged.
 func (s *Toolset) Named(names ...string) *Toolset {
+	known := s.collect(func(spec *Spec) []string { return []string{spec.Name, cmp.Or(spec.Group, spec.Name)} })
+	for _, name := range names {
+		s.warnOfUnknown("Named found no such tool or group", name, known)
+	}
 	return s.Filter(func(spec Spec) bool {
 		return slices.Contains(names, spec.Name) || spec.Group != "" && slices.Contains(names, spec.Group)
 	})
 }
 
-// Tagged returns the tools that have at least one of these tags.
+// Tagged returns the tools that have at least one of these tags. A tag that none has is logged.
 func (s *Toolset) Tagged(tags ...string) *Toolset {
+	known := s.collect(func(spec *Spec) []string { return spec.Tags })
+	for _, tag := range tags {
+		s.warnOfUnknown("Tagged found no such tag", tag, known)
+	}
 	return s.Filter(func(spec Spec) bool {
 		return slices.ContainsFunc(spec.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
 	})

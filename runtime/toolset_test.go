@@ -115,3 +115,23 @@ func TestGeneratedFilesThatDoNotFit(t *testing.T) {
 		equal(t, call(t, tools, "b", "").Code(), runtime.CodeInternal)
 	}
 }
+
+func TestNamesThatMatchNothingAreLogged(t *testing.T) {
+	spare := fixture.Constant[runtime.Request, any]("")
+	for want, misuse := range map[string]func(*runtime.Toolset){
+		`"name":"gague","nearest":"gauge"`: func(s *runtime.Toolset) { s.Named("gague") },
+		`"name":"mony","nearest":"money"`:  func(s *runtime.Toolset) { s.Tagged("mony") },
+		`"name":"tid","nearest":"tide"`:    func(s *runtime.Toolset) { s.With(runtime.Fallback("tid", spare)) },
+		`can be cached","name":"pay"`:      func(s *runtime.Toolset) { s.With(runtime.FallbackToCache("pay", 1)) },
+	} {
+		log, option := logged()
+		tools := catalog(t).With(option, runtime.Fallback("pay", spare)).Named("gauge", "pay", "tide")
+		tools.Tagged("sea").Specs()
+		equal(t, log.String(), "")
+		misuse(tools)
+		contains(t, log.String(), want)
+	}
+	log, option := logged()
+	runtime.Generated("<<<<<<<", wire.Binding{Name: "a"}).With(option).Specs()
+	contains(t, log.String(), "run go generate")
+}
