@@ -22,6 +22,8 @@ type Tool struct {
 	Timeout      time.Duration
 
 	ReadOnly, Destructive, Serial, Once, Approve, Strict bool
+	// Idempotent says that a second run with the same arguments changes nothing more.
+	Idempotent bool
 }
 
 // Output is //toolgen:output.
@@ -82,7 +84,7 @@ func (t *Tool) keys() map[string]setter {
 		"tags":     list(&t.Tags, nil),
 		"nolint":   list(&t.NoLint, nil),
 		"readonly": flag(&t.ReadOnly), "destructive": flag(&t.Destructive), "serial": flag(&t.Serial),
-		"approve": flag(&t.Approve), "strict": flag(&t.Strict),
+		"approve": flag(&t.Approve), "strict": flag(&t.Strict), "idempotent": flag(&t.Idempotent),
 		"once": func(value string, bare bool) string {
 			if flag(&t.Once)(value, bare) == "" {
 				return ""

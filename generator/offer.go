@@ -54,7 +54,7 @@ var requestFormats = []requestFormat{
 		if s.ReadOnly || s.Destructive {
 			hints["destructiveHint"] = s.Destructive
 		}
-		if s.Once {
+		if s.Once || s.Idempotent {
 			hints["idempotentHint"] = true
 		}
 		return struct {

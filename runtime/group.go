@@ -66,7 +66,7 @@ func (g *group) specFor(target Target) (Spec, error) {
 	offered := Spec{
 		Name:        g.members[0].spec.Group,
 		Description: "Runs one of these actions: " + strings.Join(g.actions, ", ") + ".",
-		Version:     firstVersion, Strict: true, ReadOnly: true,
+		Version:     firstVersion, Strict: true, ReadOnly: true, Idempotent: true,
 	}
 	var variants []string
 	defs := map[string]json.RawMessage{}
@@ -77,6 +77,7 @@ func (g *group) specFor(target Target) (Spec, error) {
 		}
 		offered.Strict, offered.ReadOnly = offered.Strict && spec.Strict, offered.ReadOnly && spec.ReadOnly
 		offered.Destructive, offered.Serial = offered.Destructive || spec.Destructive, offered.Serial || spec.Serial
+		offered.Idempotent = offered.Idempotent && spec.Idempotent
 		arguments, err := hoistDefs(spec, defs)
 		if err != nil {
 			return Spec{}, fmt.Errorf("toolgen: the schema of %q: %w", spec.Name, err)

@@ -117,6 +117,7 @@ func (c *comparison) settings() {
 	flag("destructive", was.Destructive, is.Destructive, false)
 	flag("serial", was.Serial, is.Serial, false)
 	flag("once", was.Once, is.Once, false)
+	flag("idempotent", was.Idempotent, is.Idempotent, false)
 	// Without an approver, such a tool refuses every call.
 	flag("approve", was.Approve, is.Approve, is.Approve)
 	// Values that were hidden would now reach logs.

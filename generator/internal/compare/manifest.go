@@ -24,7 +24,7 @@ type Manifest struct {
 type entry struct {
 	Name, Description, Version, Group, Timeout, OnceKey  string
 	Strict, ReadOnly, Destructive, Serial, Once, Approve bool
-	Secrets                                              bool
+	Idempotent, Secrets                                  bool
 	Forms                                                map[string]json.RawMessage
 	Tags                                                 []string
 	Parameters                                           *node

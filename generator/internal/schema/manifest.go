@@ -63,6 +63,7 @@ func entry(t *Tool, targets []string) string {
 	o.flag("serial", t.Serial)
 	o.flag("once", t.Once)
 	o.text("onceKey", t.OnceKey)
+	o.flag("idempotent", t.Idempotent)
 	o.flag("approve", t.Approve)
 	o.flag("secrets", slices.ContainsFunc(t.Args.Defs(), func(def *model.Def) bool {
 		return slices.ContainsFunc(def.Fields, func(f *model.Field) bool { return f.Secret })
