@@ -1,7 +1,7 @@
 MODULE   := github.com/toolgen/toolgen
 ADAPTERS := $(patsubst %/go.mod,%,$(wildcard runtime/*/go.mod))
 MODULES  := . $(ADAPTERS) examples bench
-PUBLIC   := annotations generator runtime runtime/wire runtime/runtimetest $(ADAPTERS)
+PUBLIC   := annotations generator generator/generatortest runtime runtime/wire runtime/runtimetest $(ADAPTERS)
 
 BIN      := $(CURDIR)/.cache/bin
 GOLANGCI := $(BIN)/golangci-lint
