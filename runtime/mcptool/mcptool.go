@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"net/url"
 	"strings"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -19,21 +18,21 @@ import (
 )
 
 // AddTools adds a set to a server. A serial tool runs while no other call to the set does.
+//
+// Unless the program sets one with [runtime.WithScope], a call's scope is its
+// authenticated user, else its bearer token, else its HTTP session.
 func AddTools(server *mcp.Server, tools *runtime.Toolset) error {
 	specs, err := tools.SpecsFor(runtime.MCP)
 	if err != nil {
 		return err
 	}
-	var running sync.RWMutex
+	tools = tools.With(runtime.Serialized())
 	for _, spec := range specs {
 		tool, shape := definition(spec)
-		lock := running.RLocker()
-		if spec.Serial {
-			lock = &running
-		}
 		server.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			lock.Lock()
-			defer lock.Unlock()
+			if scope := callerScope(request); scope != "" {
+				ctx = runtime.WithDefaultScope(ctx, scope)
+			}
 			return convert(tools.Call(ctx, runtime.Call{Name: spec.Name, Arguments: string(request.Params.Arguments)}), shape), nil
 		})
 	}
@@ -53,7 +52,7 @@ const (
 func definition(spec runtime.Spec) (*mcp.Tool, resultShape) {
 	tool := &mcp.Tool{
 		Name: spec.Name, Description: spec.Description, InputSchema: spec.Parameters,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: spec.ReadOnly, IdempotentHint: spec.Once},
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: spec.ReadOnly, IdempotentHint: spec.Once || spec.Idempotent},
 	}
 	// Clients assume the worst of a tool that says neither.
 	if spec.ReadOnly || spec.Destructive {
