@@ -69,29 +69,54 @@ func pay(ctx context.Context, tools *runtime.Toolset, account string) runtime.Re
 // startRedis runs a server of the test's own, on a socket in a temporary folder.
 func startRedis(t *testing.T) (socket string, client *redis.Client, stop func()) {
 	t.Helper()
+	server := newServer(t)
+	return server.socket, server.client, server.stop
+}
+
+type server struct {
+	socket  string
+	options []string
+	client  *redis.Client
+	command *exec.Cmd
+}
+
+func newServer(t *testing.T, options ...string) *server {
+	t.Helper()
 	if _, err := exec.LookPath("redis-server"); err != nil && os.Getenv("TOOLGEN_REQUIRE_REDIS") == "" {
 		t.Skip("redis-server is not installed")
 	}
 	dir := t.TempDir()
-	socket = filepath.Join(dir, "s")
-	server := exec.CommandContext(t.Context(), "redis-server", "--port", "0", "--unixsocket", socket, "--save", "", "--dir", dir)
-	if err := server.Start(); err != nil {
+	socket := filepath.Join(dir, "s")
+	options = append(options, "--port", "0", "--unixsocket", socket, "--save", "", "--dir", dir)
+	s := &server{socket: socket, options: options, client: connect(socket)}
+	t.Cleanup(func() { _ = s.client.Close() })
+	s.start(t)
+	return s
+}
+
+func (s *server) start(t *testing.T) {
+	t.Helper()
+	s.command = exec.CommandContext(t.Context(), "redis-server", s.options...)
+	if err := s.command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	stop = func() { _, _ = server.Process.Kill(), server.Wait() }
-	t.Cleanup(stop)
-	for range 1000 {
-		if _, err := os.Stat(socket); err == nil {
-			break
+	t.Cleanup(s.stop)
+	eventually(t, "Redis answers", func() bool {
+		probe := connect(s.socket)
+		defer func() { _ = probe.Close() }()
+		return probe.Ping(t.Context()).Err() == nil
+	})
+}
+
+func (s *server) stop() { _, _ = s.command.Process.Kill(), s.command.Wait() }
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for giveUpAt := time.Now().Add(15 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(giveUpAt) {
+			t.Fatal("gave up waiting until", what)
 		}
-		time.Sleep(10 * time.Millisecond)
 	}
-	client = connect(socket)
-	t.Cleanup(func() { _ = client.Close() })
-	if err := client.Ping(t.Context()).Err(); err != nil {
-		t.Fatal(err)
-	}
-	return socket, client, stop
 }
 
 func replica(t *testing.T, socket string, env ...string) *exec.Cmd {
