@@ -1,4 +1,5 @@
 MODULE   := github.com/toolgen/toolgen
+RELEASED := f53e4e9
 ADAPTERS := $(patsubst %/go.mod,%,$(wildcard runtime/*/go.mod))
 MODULES  := . $(ADAPTERS) examples bench
 PUBLIC   := annotations generator generator/generatortest runtime runtime/wire runtime/runtimetest $(ADAPTERS)
@@ -26,19 +27,15 @@ lint: $(GOLANGCI)
 	go -C examples tool toolgen check -fail-on-warnings ./...
 	go -C bench tool toolgen check -fail-on-warnings ./...
 
-# Any difference fails, so that an addition is recorded, and then protected too.
+# A break fails both targets. An addition fails the first until it is recorded, so that a reviewer sees it.
 api: $(APIDIFF)
-	@set -e; for package in $(PUBLIC); do \
-		gzip -dc golden/api/$$(basename $$package).gz > "$(BIN)/recorded"; \
-		changes=$$(cd $$package && "$(APIDIFF)" "$(BIN)/recorded" .); \
-		if [ -n "$$changes" ]; then echo "$$package: $$changes"; echo 'After a compatible change, run "make api-update".'; exit 1; fi; \
-	done; echo "the public API is as recorded"
+	@golden/api.sh "$(APIDIFF)" $(RELEASED) $(PUBLIC) > "$(BIN)/api.txt"
+	@diff -u golden/api.txt "$(BIN)/api.txt" || { echo 'The API has grown. If it should, run "make api-update".'; exit 1; }
+	@echo "the public API keeps all that $(RELEASED) has"
 
 api-update: $(APIDIFF)
-	@set -e; for package in $(PUBLIC); do \
-		(cd $$package && GOFLAGS=-trimpath "$(APIDIFF)" -w "$(BIN)/recorded" .); \
-		gzip -9nc "$(BIN)/recorded" > golden/api/$$(basename $$package).gz; \
-	done
+	@golden/api.sh "$(APIDIFF)" $(RELEASED) $(PUBLIC) > "$(BIN)/api.txt"
+	@cp "$(BIN)/api.txt" golden/api.txt
 
 # From examples, the adapters' own tests run against the recent SDKs that it requires.
 interop:
