@@ -46,7 +46,8 @@ func (l Loop) Resume(ctx context.Context, conv Conversation, paused Reply) (Repl
 	var calls []Call
 	for i, result := range paused.Results {
 		if result.Code() == CodeApprovalPending {
-			waiting, calls = append(waiting, i), append(calls, paused.Calls[i])
+			waiting = append(waiting, i)
+			calls = append(calls, paused.Calls[i])
 		}
 	}
 	if paused.Stop != StopApproval || waiting == nil {
@@ -201,16 +202,22 @@ func notRun(calls []Call, stop Stop) []Result {
 func forHistory(results []Result) []Result {
 	results = slices.Clone(results)
 	for i := range results {
-		mended, report := wire.Decode(results[i].Call.Arguments, wire.Options{MaxDepth: deepestLimit}, func(d *wire.Decoder) any {
-			var object json.RawMessage
-			wire.RawObject(d, &object)
-			return string(object)
-		})
-		if results[i].Call.Arguments = "{}"; report == nil || len(report.Issues) == 0 {
-			results[i].Call.Arguments = mended.(string)
-		}
+		results[i].Call.Arguments = asObject(results[i].Call.Arguments)
 	}
 	return results
+}
+
+// asObject returns the JSON object in arguments, repaired if need be, or else an empty one.
+func asObject(arguments string) string {
+	var object json.RawMessage
+	_, report := wire.Decode(arguments, wire.Options{MaxDepth: deepestLimit}, func(d *wire.Decoder) any {
+		wire.RawObject(d, &object)
+		return nil
+	})
+	if report != nil && len(report.Issues) > 0 {
+		return "{}"
+	}
+	return string(object)
 }
 
 func logTurn(ctx context.Context, turn Turn, reply, last Reply) {

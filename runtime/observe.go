@@ -128,11 +128,19 @@ func (c *config) logCall(ctx context.Context, r Record, size int) {
 	if len(result.Repairs) > 0 {
 		attrs = append(attrs, slog.Any("repairs", result.Repairs))
 	}
-	flags := []slog.Attr{slog.Bool("truncated", result.Truncated), slog.Bool("replayed", result.Replayed), slog.Bool("fallback", result.Fallback)}
-	attrs = append(attrs, slices.DeleteFunc(flags, func(flag slog.Attr) bool { return !flag.Value.Bool() })...)
+	if result.Truncated {
+		attrs = append(attrs, slog.Bool("truncated", true))
+	}
+	if result.Replayed {
+		attrs = append(attrs, slog.Bool("replayed", true))
+	}
+	if result.Fallback {
+		attrs = append(attrs, slog.Bool("fallback", true))
+	}
 	level := slog.LevelInfo
 	if result.Err != nil {
-		level, attrs = slog.LevelWarn, append(attrs, errorAttrs(result.Err)...)
+		level = slog.LevelWarn
+		attrs = append(attrs, errorAttrs(result.Err)...)
 		if result.Code() == CodeInternal {
 			level = slog.LevelError
 		}
@@ -156,18 +164,12 @@ func (c *config) logAttrs(ctx context.Context, level slog.Level, message string,
 	_ = isolate(func() { c.log().LogAttrs(ctx, level, message, attrs...) }) // there is nowhere left to report it
 }
 
-// isolate waits for f, and returns an error if it panics or ends its goroutine.
+// isolate is isolated for code that returns nothing.
 func isolate(f func()) error {
-	err := errors.New("runtime.Goexit was called")
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		defer catch(&err)
+	return isolated(func() error {
 		f()
-		err = nil
-	}()
-	<-done
-	return err
+		return nil
+	})
 }
 
 // logInternal logs an error whose text the model does not get.

@@ -28,7 +28,9 @@ var defaultConfig = &config{limits: defaultLimits, once: defaultOnce}
 
 func (c *config) with(options []Option) *config {
 	changed := *c
-	changed.middleware, changed.observers = slices.Clip(c.middleware), slices.Clip(c.observers)
+	// Clipped, so that two sets made from one do not append to the same array.
+	changed.middleware = slices.Clip(c.middleware)
+	changed.observers = slices.Clip(c.observers)
 	changed.fallbacks = slices.Clip(c.fallbacks)
 	for _, option := range options {
 		if option != nil {

@@ -110,7 +110,8 @@ func (r route) parse(p *parsed, s *Toolset, call *Call, how decoding) {
 
 func (c *config) parse(p *parsed, text string, how decoding, decode func(*wire.Decoder) any) {
 	if len(text) > c.limits.ArgumentBytes {
-		p.err = invalidArgs([]Issue{{Message: fmt.Sprintf("has %d bytes, and the limit is %d; send less", len(text), c.limits.ArgumentBytes)}}, false)
+		tooLong := Issue{Message: fmt.Sprintf("has %d bytes, and the limit is %d; send less", len(text), c.limits.ArgumentBytes)}
+		p.err = invalidArgs([]Issue{tooLong}, false)
 		return
 	}
 	if how.secrets {

@@ -76,7 +76,8 @@ var (
 func words(text string) []string {
 	var found []string
 	for _, word := range wordPattern.FindAllString(text, -1) {
-		if word = strings.ToLower(word); !slices.Contains(stopWords, word) {
+		word = strings.ToLower(word)
+		if !slices.Contains(stopWords, word) {
 			found = append(found, stem(word))
 		}
 	}
@@ -87,7 +88,9 @@ func words(text string) []string {
 func stem(word string) string {
 	const shortestStem = 3
 	for _, suffix := range []string{"s", "ing", "ed", "e", "y", "i"} {
-		if rest, ok := strings.CutSuffix(word, suffix); ok && len(rest) >= shortestStem && (suffix != "s" || !strings.HasSuffix(rest, "s")) {
+		rest, found := strings.CutSuffix(word, suffix)
+		doubleS := suffix == "s" && strings.HasSuffix(rest, "s") // as in "address", which is no plural
+		if found && len(rest) >= shortestStem && !doubleS {
 			word = rest
 		}
 	}

@@ -88,26 +88,32 @@ func longestFit(most, limit int, build func(n int) string) string {
 
 func renderParts(parts []Part, limits *Limits) rendering {
 	var out rendering
-	var lines []string
 	textRoom, mediaRoom := limits.ResultBytes, limits.MediaBytes
 	for i, part := range parts {
 		if textRoom <= 0 {
 			notice := fmt.Sprintf("[truncated: %d of %d parts are left out]", len(parts)-i, len(parts))
-			out.Parts, lines, out.Truncated = append(out.Parts, Part{Text: notice}), append(lines, notice), true
+			out.Parts = append(out.Parts, Part{Text: notice})
+			out.Truncated = true
 			break
 		}
 		switch {
 		case len(part.Data) == 0:
 			text, cut := truncate(validText(part.Text), textRoom)
-			part, out.Truncated = Part{Text: text}, out.Truncated || cut
+			part = Part{Text: text}
+			out.Truncated = out.Truncated || cut
 		case len(part.Data) > mediaRoom:
-			part, out.Truncated = Part{Text: "[left out as too large: " + part.describe() + "]"}, true
+			part = Part{Text: "[left out as too large: " + part.describe() + "]"}
+			out.Truncated = true
 		default:
 			mediaRoom -= len(part.Data)
 			part.Text = "[" + part.describe() + "]"
 		}
 		textRoom -= len(part.Text) + len("\n")
-		out.Parts, lines = append(out.Parts, part), append(lines, part.Text)
+		out.Parts = append(out.Parts, part)
+	}
+	var lines []string
+	for _, part := range out.Parts {
+		lines = append(lines, part.Text)
 	}
 	out.Text = strings.Join(lines, "\n")
 	return out
