@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/toolgen/toolgen/internal/provider"
+	"github.com/toolgen/toolgen/internal/toolid"
 )
 
 // Directive is a [*Tool], [*Output], [*Enum], [*Union], [*Variant], [*Type] or [*Package].
@@ -66,20 +69,18 @@ type Package struct {
 type setter func(value string, bare bool) (problem string)
 
 var (
-	toolName    = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
-	versionText = regexp.MustCompile(`^[0-9]{1,9}(\.[0-9]{1,9})*$`)
-	plainWord   = regexp.MustCompile(`^[\pL\pN_.-]+$`)
-	typeName    = regexp.MustCompile(`^\S+\.[\pL_][\pL\pN_]*$`)
-	anything    = regexp.MustCompile(`.`)
+	plainWord = regexp.MustCompile(`^[\pL\pN_.-]+$`)
+	typeName  = regexp.MustCompile(`^\S+\.[\pL_][\pL\pN_]*$`)
+	anything  = regexp.MustCompile(`.`)
 )
 
 const toolNameFix = "use 1 to 64 ASCII letters, digits, _ or -"
 
 func (t *Tool) keys() map[string]setter {
 	return map[string]setter{
-		"name":     text(&t.Name, toolName, toolNameFix),
-		"group":    text(&t.Group, toolName, toolNameFix),
-		"version":  text(&t.Version, versionText, "use dotted numbers, such as 2 or 1.3"),
+		"name":     text(&t.Name, toolid.Name, toolNameFix),
+		"group":    text(&t.Group, toolid.Name, toolNameFix),
+		"version":  text(&t.Version, toolid.Version, "use dotted numbers, such as 2 or 1.3"),
 		"doc":      text(&t.Doc, anything, "name a file"),
 		"tags":     list(&t.Tags, nil),
 		"nolint":   list(&t.NoLint, nil),
@@ -104,7 +105,7 @@ func (t *Tool) keys() map[string]setter {
 
 func (o *Output) keys() map[string]setter {
 	return map[string]setter{
-		"name": text(&o.Name, toolName, toolNameFix), "doc": text(&o.Doc, anything, "name a file"),
+		"name": text(&o.Name, toolid.Name, toolNameFix), "doc": text(&o.Doc, anything, "name a file"),
 		"nolint": list(&o.NoLint, nil), "strict": flag(&o.Strict),
 	}
 }
@@ -134,7 +135,7 @@ func (t *Type) keys() map[string]setter {
 
 func (p *Package) keys() map[string]setter {
 	return map[string]setter{
-		"targets": list(&p.Targets, []string{"openai", "anthropic", "gemini", "mcp"}),
+		"targets": list(&p.Targets, provider.Names()),
 		"nolint":  list(&p.NoLint, nil),
 		"func": func(value string, _ bool) string {
 			if p.Func = value; !token.IsIdentifier(value) || value == "_" || value == "init" || value == "main" {

@@ -15,6 +15,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/internal/provider"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
@@ -151,7 +152,7 @@ func TypeSchema(config Config, typeName, target string) ([]byte, []Diagnostic, e
 	if pkg == nil {
 		return nil, diagnostics(diags), fmt.Errorf("the package has no type %s%s", typeName, nearestType(source, typeName))
 	}
-	pkg.Targets = slices.DeleteFunc([]string{format.form}, func(t string) bool { return t == schema.OpenAI })
+	pkg.Targets = slices.DeleteFunc([]string{format.form}, func(t string) bool { return t == provider.OpenAI })
 	tools := schema.Build(pkg, diags)
 	if lint.Notes(pkg, diags); diags.Errors > 0 {
 		return nil, diagnostics(diags), nil

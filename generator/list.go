@@ -3,6 +3,7 @@ package generator
 import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/internal/provider"
 )
 
 // Catalog sums up the tools of one package.
@@ -51,7 +52,7 @@ func (c *Cost) add(name, description string, schemaBytes int) {
 	c.Tokens += (len(name) + len(description) + schemaBytes + bytesPerToken - 1) / bytesPerToken
 }
 
-func (c *Cost) addLimits(target *schema.Target, measures []schema.Measure) {
+func (c *Cost) addLimits(target *provider.Rules, measures []provider.Measure) {
 	for _, m := range measures {
 		c.Limits = append(c.Limits, Limit{target.Name, m.Name, m.Used, m.Limit})
 	}
@@ -68,9 +69,9 @@ func (r *Result) Catalogs() []Catalog {
 		for _, spec := range g.toolset().Specs() {
 			catalog.Total.add(spec.Name, spec.Description, len(spec.Parameters))
 		}
-		for _, target := range schema.Targets {
+		for _, target := range provider.All {
 			if g.tools[0].Forms[target.Name] != nil {
-				catalog.Total.addLimits(target, target.Request(schema.Offers(g.tools)))
+				catalog.Total.addLimits(target, schema.Request(target, schema.Offers(g.tools)))
 			}
 		}
 		catalogs = append(catalogs, catalog)
@@ -95,8 +96,8 @@ func summarize(t *schema.Tool) Summary {
 			}
 		}
 	}
-	s.add(t.Name, t.Description, len(schema.JSON(t.Forms[schema.OpenAI].Schema)))
-	for _, target := range schema.Targets {
+	s.add(t.Name, t.Description, len(schema.JSON(t.Forms[provider.OpenAI].Schema)))
+	for _, target := range provider.All {
 		if form := t.Forms[target.Name]; form != nil && t.Strict {
 			s.addLimits(target, form.Usage.Against(target.Limits))
 		}

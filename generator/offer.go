@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
-	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/internal/provider"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
@@ -34,22 +34,22 @@ type function struct {
 }
 
 var requestFormats = []requestFormat{
-	{"openai", schema.OpenAI, func(s runtime.Spec) any {
+	{"openai", provider.OpenAI, func(s runtime.Spec) any {
 		return struct {
 			Type     string   `json:"type"`
 			Function function `json:"function"`
 		}{"function", function{Name: s.Name, Description: s.Description, Parameters: s.Parameters, Strict: &s.Strict}}
 	}},
-	{"openai-responses", schema.OpenAI, func(s runtime.Spec) any {
+	{"openai-responses", provider.OpenAI, func(s runtime.Spec) any {
 		return function{Type: "function", Name: s.Name, Description: s.Description, Parameters: s.Parameters, Strict: &s.Strict}
 	}},
-	{"anthropic", schema.Anthropic, func(s runtime.Spec) any {
+	{"anthropic", provider.Anthropic, func(s runtime.Spec) any {
 		return function{Name: s.Name, Description: s.Description, InputSchema: s.Parameters, Strict: &s.Strict}
 	}},
-	{"gemini", schema.Gemini, func(s runtime.Spec) any {
+	{"gemini", provider.Gemini, func(s runtime.Spec) any {
 		return function{Name: s.Name, Description: s.Description, JSONSchema: s.Parameters}
 	}},
-	{"mcp", schema.MCP, func(s runtime.Spec) any {
+	{"mcp", provider.MCP, func(s runtime.Spec) any {
 		hints := map[string]bool{"readOnlyHint": s.ReadOnly}
 		if s.ReadOnly || s.Destructive {
 			hints["destructiveHint"] = s.Destructive
@@ -78,7 +78,7 @@ func objectSchema(s json.RawMessage) json.RawMessage {
 func wireFormat(target string) (requestFormat, error) {
 	var names []string
 	for _, format := range requestFormats {
-		if names = append(names, format.name); format.name == cmp.Or(target, schema.OpenAI) {
+		if names = append(names, format.name); format.name == cmp.Or(target, provider.OpenAI) {
 			return format, nil
 		}
 	}
@@ -122,7 +122,7 @@ func (r *Result) ToolsArray(target string) ([]byte, error) {
 	for _, spec := range specs {
 		entries = append(entries, format.entry(spec))
 	}
-	if format.form == schema.Gemini {
+	if format.form == provider.Gemini {
 		entries = []any{map[string]any{"functionDeclarations": entries}}
 	}
 	return indent(entries)

@@ -7,7 +7,8 @@ import (
 )
 
 // layers lists the module's packages so that each imports only earlier ones.
-var layers = strings.Fields(`runtime/internal/clip runtime/internal/canon runtime/internal/dfa runtime/internal/formats runtime/wire
+var layers = strings.Fields(`internal/toolid internal/provider
+	runtime/internal/clip runtime/internal/canon runtime/internal/dfa runtime/internal/formats runtime/wire
 	runtime runtime/runtimetest runtime/internal/fixture annotations
 	generator/internal/diag generator/internal/load generator/internal/model generator/internal/schema
 	generator/internal/lint generator/internal/emit generator/internal/compare generator
@@ -20,9 +21,11 @@ func TestImportsFlowOneWay(t *testing.T) {
 		if layer < 0 {
 			t.Errorf("%s has no place among the layers", pkg)
 		}
+		// The runtime and all below it end up in users' programs, so they import only the standard library.
+		isLinkedByUsers := strings.HasPrefix(pkg, "runtime") || layer < slices.Index(layers, "runtime")
 		for _, imported := range paths[1:] {
 			isForeign := strings.Contains(strings.Split(imported, "/")[0], ".")
-			if slices.Index(layers, imported) > layer || imported == "unsafe" || isForeign && strings.HasPrefix(pkg, "runtime") {
+			if slices.Index(layers, imported) > layer || imported == "unsafe" || isForeign && isLinkedByUsers {
 				t.Errorf("%s imports %s", pkg, imported)
 			}
 		}

@@ -9,13 +9,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/provider"
+	"github.com/toolgen/toolgen/internal/toolid"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
-const (
-	manifestFormat = 1
-	firstVersion   = "1"
-)
+const manifestFormat = 1
 
 // definition is what the manifest says of a tool or output.
 type definition struct {
@@ -32,7 +31,7 @@ type definition struct {
 func (d *definition) specFor(target Target) (Spec, error) {
 	spec := d.spec
 	switch {
-	case target != OpenAI && target != Anthropic && target != Gemini && target != MCP:
+	case provider.Lookup(string(target)) == nil:
 		return Spec{}, fmt.Errorf("toolgen: unknown target %q", target)
 	case target == OpenAI || d.handWritten:
 		return spec, nil
@@ -59,7 +58,7 @@ func (e *manifestEntry) definition() (*definition, error) {
 	}
 	return &definition{
 		spec: Spec{
-			Name: e.Name, Description: e.Description, Version: cmp.Or(e.Version, firstVersion),
+			Name: e.Name, Description: e.Description, Version: cmp.Or(e.Version, toolid.FirstVersion),
 			Parameters: compact(e.Parameters), OutputSchema: compact(e.OutputSchema), Strict: e.Strict,
 			ReadOnly: e.ReadOnly, Destructive: e.Destructive, Serial: e.Serial, Once: e.Once, Approve: e.Approve,
 			Tags: e.Tags, Group: e.Group, Timeout: timeout, Idempotent: e.Idempotent,

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/toolid"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
@@ -66,7 +67,7 @@ func (g *group) specFor(target Target) (Spec, error) {
 	offered := Spec{
 		Name:        g.members[0].spec.Group,
 		Description: "Runs one of these actions: " + strings.Join(g.actions, ", ") + ".",
-		Version:     firstVersion, Strict: true, ReadOnly: true, Idempotent: true,
+		Version:     toolid.FirstVersion, Strict: true, ReadOnly: true, Idempotent: true,
 	}
 	var variants []string
 	defs := map[string]json.RawMessage{}

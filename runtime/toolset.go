@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/toolgen/toolgen/internal/toolid"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
@@ -44,7 +42,7 @@ func newToolset(all []tool, own *config, broken error) *Toolset {
 		switch other, ok := s.byName[t.spec.Name]; {
 		case !ok:
 			s.active = append(s.active, t)
-		case compareVersions(t.spec.Version, other.spec.Version) > 0:
+		case toolid.CompareVersions(t.spec.Version, other.spec.Version) > 0:
 			s.active[slices.Index(s.active, other)] = t
 		default:
 			continue
@@ -128,25 +126,20 @@ func (s *Toolset) offeredNames() []string {
 	return names
 }
 
-var (
-	validName    = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
-	validVersion = regexp.MustCompile(`^[0-9]{1,9}(\.[0-9]{1,9})*$`)
-)
-
 // New returns a set of one hand-written tool, offered to every provider with
 // the same schema. The runtime checks only that the arguments are one JSON
 // object within the limits: the handler must validate them.
 func New(spec Spec, handler func(ctx context.Context, args json.RawMessage) (any, error)) (*Toolset, error) {
 	if spec.Version == "" {
-		spec.Version = firstVersion
+		spec.Version = toolid.FirstVersion
 	}
 	var root struct{ Type string }
 	switch {
-	case !validName.MatchString(spec.Name), spec.Group != "" && !validName.MatchString(spec.Group):
-		return nil, fmt.Errorf("toolgen: tool %q: a name or group must match %s", spec.Name, validName)
+	case !toolid.Name.MatchString(spec.Name), spec.Group != "" && !toolid.Name.MatchString(spec.Group):
+		return nil, fmt.Errorf("toolgen: tool %q: a name or group must match %s", spec.Name, toolid.Name)
 	case spec.Group == spec.Name:
 		return nil, fmt.Errorf("toolgen: tool %q has the name of its group; rename one", spec.Name)
-	case !validVersion.MatchString(spec.Version):
+	case !toolid.Version.MatchString(spec.Version):
 		return nil, fmt.Errorf("toolgen: tool %q: version %q is not dotted numbers, such as 2 or 1.3", spec.Name, spec.Version)
 	case json.Unmarshal(spec.Parameters, &root) != nil || root.Type != "object":
 		return nil, fmt.Errorf(`toolgen: tool %q: Parameters must be a JSON Schema with "type":"object"`, spec.Name)
@@ -175,7 +168,7 @@ func Merge(sets ...*Toolset) (*Toolset, error) {
 		errs = append(errs, set.broken)
 		for _, t := range set.all {
 			name, version := t.spec.Name, t.spec.Version
-			if slices.ContainsFunc(versions[name], func(v string) bool { return compareVersions(v, version) == 0 }) {
+			if slices.ContainsFunc(versions[name], func(v string) bool { return toolid.CompareVersions(v, version) == 0 }) {
 				errs = append(errs, fmt.Errorf("toolgen: two sets have tool %q at version %s; rename one or filter it out", name, version))
 			}
 			all, versions[name] = append(all, t), append(versions[name], version)
@@ -241,19 +234,4 @@ func (s *Toolset) Pin(name, version string) (*Toolset, error) {
 		return nil, fmt.Errorf("toolgen: the set has no tool %q at version %q; its versions of that tool are %q", name, version, versions)
 	}
 	return s.without(func(t tool) bool { return t.spec.Name == name && t.spec.Version != version }), nil
-}
-
-func compareVersions(a, b string) int {
-	for a != "" || b != "" {
-		var headA, headB string
-		headA, a, _ = strings.Cut(a, ".")
-		headB, b, _ = strings.Cut(b, ".")
-		// A missing part is 0.
-		x, _ := strconv.Atoi(headA)
-		y, _ := strconv.Atoi(headB)
-		if x != y {
-			return x - y
-		}
-	}
-	return 0
 }

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/toolid"
 )
 
 // The kinds of change.
@@ -74,13 +74,13 @@ func entries(before, after []*entry, prefix string) []Change {
 
 // successor returns the same version if it is still there, and else the highest.
 func successor(was *entry, versions []*entry) *entry {
-	if i := slices.IndexFunc(versions, func(is *entry) bool { return model.CompareVersions(is.Version, was.Version) == 0 }); i >= 0 {
+	if i := slices.IndexFunc(versions, func(is *entry) bool { return toolid.CompareVersions(is.Version, was.Version) == 0 }); i >= 0 {
 		return versions[i]
 	}
 	if versions == nil {
 		return nil
 	}
-	return slices.MaxFunc(versions, func(a, b *entry) int { return model.CompareVersions(a.Version, b.Version) })
+	return slices.MaxFunc(versions, func(a, b *entry) int { return toolid.CompareVersions(a.Version, b.Version) })
 }
 
 type comparison struct {
@@ -92,7 +92,7 @@ type comparison struct {
 }
 
 func (c *comparison) add(path, kind, format string, args ...any) {
-	rose := c.after != nil && model.CompareVersions(c.after.Version, c.before.Version) > 0
+	rose := c.after != nil && toolid.CompareVersions(c.after.Version, c.before.Version) > 0
 	c.changes = append(c.changes, Change{c.tool, strings.TrimPrefix(path, "."), kind, fmt.Sprintf(format, args...), rose})
 }
 

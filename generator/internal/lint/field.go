@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
-	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/internal/provider"
 )
 
 func (r reporter) definition(pkg *model.Package, def *model.Def) {
 	for _, field := range def.Fields {
 		r.description(field)
 		r.values(field)
-		for _, target := range schema.Targets {
+		for _, target := range provider.All {
 			if target.Refuses(field.Name) && !slices.Contains(pkg.Targets, target.Name) {
 				r.warn(field.Pos, propertyName, "%s refuses the property name %q; to keep that provider open, give it a json name that matches %s", target.Title, field.Name, target.PropertyName)
 				break

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/internal/provider"
 )
 
 const comfortableDepth = 5
@@ -21,7 +22,7 @@ func (r reporter) tool(t *schema.Tool) {
 	if isTool && !hasVerb(t.Name) {
 		r.warn(t.Pos, nameVerb, "the name %s has no verb; say what the tool does, as in get_%[1]s, with name=", t.Name)
 	}
-	if depth := t.Forms[schema.OpenAI].Usage.Depth; depth > comfortableDepth {
+	if depth := t.Forms[provider.OpenAI].Usage.Depth; depth > comfortableDepth {
 		r.warn(t.Pos, deepNesting, "the schema of %s nests %d levels deep, and models make more mistakes past %d; flatten it", t.Name, depth, comfortableDepth)
 	}
 	if kind := secretIn(t.Description); kind != "" {
@@ -55,11 +56,11 @@ func (r reporter) set(tools []*schema.Tool) {
 			len(offers), comfortableTools)
 	}
 	last := tools[len(tools)-1]
-	for _, target := range schema.Targets {
+	for _, target := range provider.All {
 		if last.Forms[target.Name] == nil {
 			continue
 		}
-		for _, m := range target.Request(offers) {
+		for _, m := range schema.Request(target, offers) {
 			// Four fifths is near.
 			if 5*m.Used >= 4*m.Limit {
 				r.on(last.Tool).warn(last.Pos, budget, "this set has %d %s, and %s takes %d in one request; offer fewer tools at a time, or see toolgen list for which use most",

@@ -2,11 +2,9 @@ package model
 
 import (
 	"go/types"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/toolgen/toolgen/annotations"
+	"github.com/toolgen/toolgen/internal/toolid"
 )
 
 // checkPlacement refuses a directive on a kind of type where it would do nothing.
@@ -53,7 +51,7 @@ func (b *builder) checkNames() {
 		}
 		for _, other := range byName[key] {
 			tool.Versioned, other.Versioned = true, true
-			if CompareVersions(other.Version, tool.Version) == 0 {
+			if toolid.CompareVersions(other.Version, tool.Version) == 0 {
 				b.diags.Errorf(tool.Pos, "%s has the name %q, and so has %s at %s; give one another with name=, or a version=",
 					tool.GoName, tool.Name, other.GoName, b.where(other.Pos))
 			}
@@ -65,20 +63,4 @@ func (b *builder) checkNames() {
 			b.diags.Errorf(tool.Pos, "group %q has the name of the tool at %s; rename one", tool.Group, b.where(others[0].Pos))
 		}
 	}
-}
-
-// CompareVersions orders dotted numbers. A missing part is 0.
-func CompareVersions(a, b string) int {
-	parts := func(version string) []int {
-		var numbers []int
-		for part := range strings.SplitSeq(version, ".") {
-			n, _ := strconv.Atoi(part)
-			numbers = append(numbers, n)
-		}
-		for len(numbers) > 0 && numbers[len(numbers)-1] == 0 {
-			numbers = numbers[:len(numbers)-1]
-		}
-		return numbers
-	}
-	return slices.Compare(parts(a), parts(b))
 }

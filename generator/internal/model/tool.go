@@ -6,16 +6,14 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/annotations"
 	"github.com/toolgen/toolgen/generator/internal/load"
+	"github.com/toolgen/toolgen/internal/toolid"
 )
-
-var validToolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
 // tool returns nil for a directive that declares no tool or output.
 func (b *builder) tool(d load.Directive) *Tool {
@@ -42,11 +40,11 @@ func (b *builder) tool(d load.Directive) *Tool {
 	}
 	at := site{tool.Pos, b.source.Types, tool.GoName}
 	if tool.Name == "" {
-		if tool.Name = SnakeCase(stem); !validToolName.MatchString(tool.Name) {
+		if tool.Name = SnakeCase(stem); !toolid.Name.MatchString(tool.Name) {
 			b.errorf(at, "providers refuse the name %q; set one of 1 to 64 ASCII letters, digits, _ or - with name=", tool.Name)
 		}
 	}
-	tool.Version = cmp.Or(tool.Version, "1")
+	tool.Version = cmp.Or(tool.Version, toolid.FirstVersion)
 	tool.Description = describe(b.program.Comment(tool.Pos).Text, tool.GoName)
 	if tool.Doc != "" {
 		tool.Description = b.readDoc(tool.Doc, site{d.Pos, at.pkg, at.name})

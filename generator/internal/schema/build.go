@@ -14,18 +14,19 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/provider"
 )
 
 // form builds one tool's schema for one target.
 type form struct {
-	target *Target
+	target *provider.Rules
 	names  map[*model.Def]string
 	defs   jsonschema.Definitions
 	// enforced holds, for each node, the rules that only the decoder and validator know.
 	enforced map[*jsonschema.Schema][]keyword
 }
 
-func build(args *model.Type, target *Target) (*jsonschema.Schema, *form) {
+func build(args *model.Type, target *provider.Rules) (*jsonschema.Schema, *form) {
 	f := &form{target, map[*model.Def]string{}, jsonschema.Definitions{}, map[*jsonschema.Schema][]keyword{}}
 	if args == nil {
 		return f.object(nil), f
@@ -48,10 +49,10 @@ func (f *form) object(fields []*model.Field, first ...property) *jsonschema.Sche
 	properties := first
 	for _, field := range fields {
 		if len(first) == 0 || field.Name != first[0].name {
-			properties = append(properties, property{field.Name, f.field(field), field.Optional && !f.target.nullableOptionals})
+			properties = append(properties, property{field.Name, f.field(field), field.Optional && !f.target.NullableOptionals})
 		}
 	}
-	if f.target.optionalsLast {
+	if f.target.OptionalsLast {
 		rank := map[bool]int{true: 1}
 		slices.SortStableFunc(properties, func(a, b property) int { return rank[a.optional] - rank[b.optional] })
 	}
@@ -63,7 +64,7 @@ func (f *form) object(fields []*model.Field, first ...property) *jsonschema.Sche
 			s.Required = append(s.Required, p.name)
 		}
 	}
-	if f.target.statesOrder && len(order) > 1 {
+	if f.target.StatesOrder && len(order) > 1 {
 		s.Extras = map[string]any{"propertyOrdering": order}
 	}
 	return s
@@ -78,7 +79,7 @@ func (f *form) field(field *model.Field) *jsonschema.Schema {
 		extra = append(extra, keyword{name: "examples", values: field.Examples})
 	}
 	s := f.value(field.Type, field.Description, extra)
-	if field.Optional && f.target.nullableOptionals {
+	if field.Optional && f.target.NullableOptionals {
 		s = orNull(s)
 	}
 	if s.Ref == "" {
@@ -119,7 +120,7 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 		moved, keywords = append(moved, keywords...), []keyword{quotedForm(inner)}
 	}
 	for _, k := range slices.Concat(keywords, extra) {
-		if s.Type != "" && f.target.keeps(k) {
+		if s.Type != "" && f.target.Keeps(k.name, k.values) {
 			k.setOn(s)
 		} else {
 			moved = append(moved, k)
@@ -178,7 +179,7 @@ func (f *form) shape(t *model.Type) (*jsonschema.Schema, []keyword) {
 
 func (f *form) mapShape(t *model.Type) (*jsonschema.Schema, []keyword) {
 	keywords := keywordsOf(t)
-	if f.target.mapsAsPairs {
+	if f.target.MapsAsPairs {
 		for i := range keywords {
 			keywords[i].name = strings.Replace(keywords[i].name, "Properties", "Items", 1)
 		}
@@ -189,10 +190,10 @@ func (f *form) mapShape(t *model.Type) (*jsonschema.Schema, []keyword) {
 	key.Quoted = key.Kind == model.Int
 	switch names := keywordsOf(key.Form()); {
 	case len(names) == 0 && !key.Quoted:
-	case f.target.keeps(keyword{name: "propertyNames"}):
+	case f.target.Keeps("propertyNames", nil):
 		s.PropertyNames = f.value(&key, "", nil)
 	default:
-		inWords := &form{&Target{keeps: func(keyword) bool { return false }}, f.names, f.defs, f.enforced}
+		inWords := &form{&provider.Rules{Keeps: func(string, []string) bool { return false }}, f.names, f.defs, f.enforced}
 		s.AdditionalProperties = described(s.AdditionalProperties, "Its key: "+inWords.value(&key, "", nil).Description)
 	}
 	return s, keywords

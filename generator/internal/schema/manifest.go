@@ -10,6 +10,7 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/provider"
 )
 
 // Format is the version of tools_gen.json.
@@ -47,7 +48,7 @@ func entry(t *Tool, targets []string) string {
 	o.text("name", t.Name)
 	o.raw("description", quote(t.Description))
 	o.raw("strict", strconv.FormatBool(t.Strict))
-	o.schema("parameters", t.Forms[OpenAI].Schema)
+	o.schema("parameters", t.Forms[provider.OpenAI].Schema)
 	if t.Version != "1" {
 		o.text("version", t.Version)
 	}
@@ -68,7 +69,7 @@ func entry(t *Tool, targets []string) string {
 	o.flag("secrets", slices.ContainsFunc(t.Args.Defs(), func(def *model.Def) bool {
 		return slices.ContainsFunc(def.Fields, func(f *model.Field) bool { return f.Secret })
 	}))
-	o.raw("enforced", t.Forms[OpenAI].enforcedJSON())
+	o.raw("enforced", t.Forms[provider.OpenAI].enforcedJSON())
 	if len(targets) > 0 {
 		o.key("forms")
 		forms := object{out: &out}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/diag"
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/provider"
+	"github.com/toolgen/toolgen/internal/toolid"
 )
 
 // Tool is a tool or output with its schemas.
@@ -21,7 +23,8 @@ type Tool struct {
 // Form is one target's schema.
 type Form struct {
 	Schema *jsonschema.Schema
-	Usage  Usage
+	// Usage is counted only for a provider that has limits.
+	Usage provider.Usage
 
 	enforced map[*jsonschema.Schema][]keyword
 }
@@ -33,12 +36,12 @@ const mostProperties = 20_000
 func Build(pkg *model.Package, diags *diag.List) []*Tool {
 	var tools []*Tool
 	for _, t := range pkg.Tools {
-		if hasNoSchema(t, diags) {
+		if reportUnbuildable(t, diags) {
 			continue
 		}
 		tool := &Tool{t, map[string]*Form{}}
-		for _, name := range append([]string{OpenAI}, pkg.Targets...) {
-			tool.Forms[name] = buildForm(t, Lookup(name), diags)
+		for _, name := range append([]string{provider.OpenAI}, pkg.Targets...) {
+			tool.Forms[name] = buildForm(t, provider.Lookup(name), diags)
 		}
 		tools = append(tools, tool)
 	}
@@ -48,71 +51,85 @@ func Build(pkg *model.Package, diags *diag.List) []*Tool {
 
 const orNotStrict = ", or give up the provider's enforcement with strict=false"
 
-func hasNoSchema(t *model.Tool, diags *diag.List) bool {
-	switch count, limit := countProperties(t.Args, mostProperties+1), Lookup(OpenAI).Limits.Properties; {
-	case count > mostProperties:
-		diags.Errorf(t.Pos, "%s: its schema would have more than %d properties, and OpenAI takes %d; split the tool, or repeat fewer types in it", t.GoName, mostProperties, limit)
+// reportUnbuildable reports a tool whose schema is too large to expand, or fits no value.
+func reportUnbuildable(t *model.Tool, diags *diag.List) bool {
+	if countProperties(t.Args, mostProperties+1) > mostProperties {
+		diags.Errorf(t.Pos, "%s: its schema would have more than %d properties, and OpenAI takes %d; split the tool, or repeat fewer types in it",
+			t.GoName, mostProperties, provider.Lookup(provider.OpenAI).Limits.Properties)
 		return true
-	case t.Args.EndlessCycle() != nil:
-		diags.Errorf(t.Pos, "%s: no finite value fits, since every step of %s is required; make one optional", t.GoName, strings.Join(t.Args.EndlessCycle(), " → "))
+	}
+	if cycle := t.Args.EndlessCycle(); cycle != nil {
+		diags.Errorf(t.Pos, "%s: no finite value fits, since every step of %s is required; make one optional",
+			t.GoName, strings.Join(cycle, " → "))
 		return true
 	}
 	return false
 }
 
-func buildForm(t *model.Tool, target *Target, diags *diag.List) *Form {
+func buildForm(t *model.Tool, target *provider.Rules, diags *diag.List) *Form {
 	rules := target
-	if !t.Strict && target.hasStrictMode {
-		rules = ordinary
+	if !t.Strict && target.HasStrictMode {
+		rules = provider.Plain
 	}
 	root, built := build(t.Args, rules)
-	usage, deepest := measure(root)
-	for _, m := range usage.Against(rules.Limits) {
-		if m.Used > m.Limit {
-			where := ""
-			if m.Name == "levels" {
-				where = " (down to " + deepest + ")"
-			}
-			diags.Errorf(t.Pos, "%s: its schema has %d %s%s, and %s takes %d; %s%s", t.GoName, m.Used, m.Name, where, target.Title, m.Limit, m.fix, orNotStrict)
+	form := &Form{Schema: root, enforced: built.enforced}
+	if target.Limits != (provider.Usage{}) {
+		var err error
+		form.Usage, err = provider.Count([]byte(JSON(root)))
+		if err != nil {
+			diags.Errorf(t.Pos, "%s: its schema cannot be read as JSON (%v); flatten the types", t.GoName, err)
 		}
 	}
+	checkLimits(t, form, rules, diags)
 	checkRecursion(t, rules, diags)
 	checkNames(t, target, diags)
-	return &Form{root, usage, built.enforced}
+	return form
 }
 
-func checkRecursion(t *model.Tool, target *Target, diags *diag.List) {
-	if target.refusesRecursion {
+func checkLimits(t *model.Tool, form *Form, target *provider.Rules, diags *diag.List) {
+	for _, m := range form.Usage.Against(target.Limits) {
+		if m.Used <= m.Limit {
+			continue
+		}
+		what := m.Name
+		if m.Name == provider.Levels {
+			what += " (down to " + deepestPath(form.Schema) + ")"
+		}
+		diags.Errorf(t.Pos, "%s: its schema has %d %s, and %s takes %d; %s%s", t.GoName, m.Used, what, target.Title, m.Limit, m.Fix, orNotStrict)
+	}
+}
+
+func checkRecursion(t *model.Tool, target *provider.Rules, diags *diag.List) {
+	if target.RefusesRecursion {
 		if cycle := t.Args.Cycle(func(*model.Field) bool { return true }); cycle != nil {
-			diags.Errorf(t.Pos, "%s: %s refuses a recursive schema in strict mode (%s); unroll it to a fixed depth%s", t.GoName, target.Title, strings.Join(cycle, " → "), orNotStrict)
+			diags.Errorf(t.Pos, "%s: %s refuses a recursive schema in strict mode (%s); unroll it to a fixed depth%s",
+				t.GoName, target.Title, strings.Join(cycle, " → "), orNotStrict)
 		}
 	}
-	if target.needsOptionalRecursion && t.Entry == model.Output {
+	if target.NeedsOptionalRecursion && t.Entry == model.Output {
 		if cycle := t.Args.Cycle(func(f *model.Field) bool { return !f.Optional }); cycle != nil {
-			diags.Errorf(t.Pos, "%s: %s takes recursion only through an optional field (%s); add omitempty to one", t.GoName, target.Title, strings.Join(cycle, " → "))
+			diags.Errorf(t.Pos, "%s: %s takes recursion only through an optional field (%s); add omitempty to one",
+				t.GoName, target.Title, strings.Join(cycle, " → "))
 		}
 	}
 }
 
-func checkNames(t *model.Tool, target *Target, diags *diag.List) {
+func checkNames(t *model.Tool, target *provider.Rules, diags *diag.List) {
 	if name := cmp.Or(t.Group, t.Name); target.ToolName != nil && !target.ToolName.MatchString(name) {
 		diags.Errorf(t.Pos, "%s: %s refuses the name %q; start it with a letter", t.GoName, target.Title, name)
 	}
 	for _, def := range t.Args.Defs() {
 		for _, field := range def.Fields {
 			if target.Refuses(field.Name) {
-				diags.Errorf(field.Pos, "%s refuses the property name %q; give it a json name that matches %s", target.Title, field.Name, target.PropertyName)
+				diags.Errorf(field.Pos, "%s refuses the property name %q; give it a json name that matches %s",
+					target.Title, field.Name, target.PropertyName)
 			}
 		}
 		if def.Discriminator != "" && target.Refuses(def.Discriminator) {
-			diags.Errorf(def.Pos, "%s refuses the property name %q; choose a discriminator= that matches %s", target.Title, def.Discriminator, target.PropertyName)
+			diags.Errorf(def.Pos, "%s refuses the property name %q; choose a discriminator= that matches %s",
+				target.Title, def.Discriminator, target.PropertyName)
 		}
 	}
-}
-
-// Refuses reports whether the target refuses a property's name.
-func (t *Target) Refuses(property string) bool {
-	return t.PropertyName != nil && !t.PropertyName.MatchString(property)
 }
 
 // Offer is what a model sees as one tool: a tool, or a group of them.
@@ -125,7 +142,7 @@ type Offer struct {
 func Offers(tools []*Tool) []Offer {
 	latest := map[string]*Tool{}
 	for _, t := range tools {
-		if other := latest[t.Name]; t.Entry != model.Output && (other == nil || model.CompareVersions(t.Version, other.Version) > 0) {
+		if other := latest[t.Name]; t.Entry != model.Output && (other == nil || toolid.CompareVersions(t.Version, other.Version) > 0) {
 			latest[t.Name] = t
 		}
 	}
@@ -150,15 +167,15 @@ func (o Offer) Strict() bool {
 }
 
 // Usage includes the envelope of a group: {"request":{"action":…,"arguments":…}}.
-func (o Offer) Usage(target string) Usage {
-	var u Usage
+func (o Offer) Usage(target string) provider.Usage {
+	var u provider.Usage
 	for _, t := range o.Members {
 		if u = u.Plus(t.Forms[target].Usage); t.Group != "" {
-			u = u.Plus(Usage{Depth: t.Forms[target].Usage.Depth + 2, Properties: 2, EnumValues: 1, Characters: len("actionarguments" + t.Name)})
+			u = u.Plus(provider.Usage{Depth: t.Forms[target].Usage.Depth + 2, Properties: 2, EnumValues: 1, Characters: len("actionarguments" + t.Name)})
 		}
 	}
 	if o.Members[0].Group != "" {
-		u = u.Plus(Usage{Properties: 1, Unions: 1, Characters: len("request")})
+		u = u.Plus(provider.Usage{Properties: 1, Unions: 1, Characters: len("request")})
 	}
 	return u
 }
@@ -175,7 +192,7 @@ func checkGroups(tools []*Tool, diags *diag.List) {
 			}
 		}
 		for name := range first.Forms {
-			target := Lookup(name)
+			target := provider.Lookup(name)
 			for _, m := range offer.Usage(name).Against(target.Limits) {
 				if offer.Strict() && m.Used > m.Limit {
 					diags.Errorf(first.Pos, "group %q has %d %s, and %s takes %d; split the group%s", offer.Name, m.Used, m.Name, target.Title, m.Limit, orNotStrict)
@@ -186,19 +203,12 @@ func checkGroups(tools []*Tool, diags *diag.List) {
 }
 
 // Request measures what offers, sent together, use of the target's limits on one request.
-func (t *Target) Request(offers []Offer) []Measure {
-	if t.MaxTools == 0 {
-		return nil
-	}
-	if !t.PerRequest {
-		return []Measure{{Name: "tools", Used: len(offers), Limit: t.MaxTools}}
-	}
-	tools := Measure{Name: "strict tools", Limit: t.MaxTools}
-	var total Usage
-	for _, offer := range offers {
-		if offer.Strict() {
-			tools.Used, total = tools.Used+1, total.Plus(offer.Usage(t.Name))
+func Request(target *provider.Rules, offers []Offer) []provider.Measure {
+	var strict []provider.Usage
+	for _, o := range offers {
+		if o.Strict() {
+			strict = append(strict, o.Usage(target.Name))
 		}
 	}
-	return append([]Measure{tools}, total.Against(t.Limits)...)
+	return target.Request(len(offers), strict)
 }

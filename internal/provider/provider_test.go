@@ -1,4 +1,4 @@
-package schema
+package provider
 
 import "testing"
 
@@ -11,7 +11,7 @@ func TestWordBoundariesLeaveTheSchema(t *testing.T) {
 		`^a\\\b$`: false,
 	} {
 		for _, target := range []string{OpenAI, Anthropic} {
-			if got := Lookup(target).keeps(keyword{name: "pattern", values: []string{pattern}}); got != want {
+			if got := Lookup(target).Keeps("pattern", []string{pattern}); got != want {
 				t.Errorf("%s keeps %s: got %t, want %t", target, pattern, got, want)
 			}
 		}

@@ -1,0 +1,152 @@
+// Package provider holds what toolgen assumes about each provider's schemas:
+// the names and keywords that it takes, its limits, and how they are counted.
+package provider
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The providers' names, as users write them after targets=.
+const (
+	OpenAI    = "openai"
+	Anthropic = "anthropic"
+	Gemini    = "gemini"
+	MCP       = "mcp"
+)
+
+// Rules is one provider's rules.
+type Rules struct {
+	Name, Title string
+	// ToolName and PropertyName are nil if every name that toolgen allows will do.
+	ToolName, PropertyName *regexp.Regexp
+	// Limits apply to strict schemas. A zero field has no limit.
+	Limits Usage
+	// PerRequest says that the limits are shared by all the tools of a request.
+	PerRequest bool
+	// MaxTools is how many tools a request may have, or 0.
+	MaxTools int
+
+	// Keeps reports whether a keyword may stay in the schema. Otherwise it moves
+	// to the description. Only enum and examples have more than one value.
+	Keeps func(keyword string, values []string) bool
+	// HasStrictMode says that a tool with strict=false follows [Plain] instead.
+	HasStrictMode bool
+	// NullableOptionals says that every property is required, and an optional one may be null.
+	NullableOptionals bool
+	// OptionalsLast says that optional properties are listed after the required ones.
+	OptionalsLast bool
+	// MapsAsPairs says that a map is an array of keys with their values.
+	MapsAsPairs bool
+	// StatesOrder says that an object gives the order of its properties in a keyword.
+	StatesOrder bool
+	// RefusesRecursion says that no schema may refer to itself.
+	RefusesRecursion bool
+	// NeedsOptionalRecursion says that a structured output may refer to itself only through an optional field.
+	NeedsOptionalRecursion bool
+	// TakesOutputSchema says that a tool may describe its result too.
+	TakesOutputSchema bool
+}
+
+// All is the table of providers.
+var All = []*Rules{
+	{
+		Name: OpenAI, Title: "OpenAI", MaxTools: 128, Keeps: openAIKeeps,
+		Limits:        Usage{Depth: 10, Properties: 5000, EnumValues: 1000, Characters: 120_000, LongEnumCharacters: 15_000},
+		HasStrictMode: true, NullableOptionals: true, MapsAsPairs: true,
+	},
+	{
+		Name: Anthropic, Title: "Anthropic", MaxTools: 20, Keeps: anthropicKeeps,
+		PropertyName: regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`),
+		Limits:       Usage{Optionals: 24, Unions: 16}, PerRequest: true,
+		HasStrictMode: true, OptionalsLast: true, MapsAsPairs: true, RefusesRecursion: true,
+	},
+	{
+		Name: Gemini, Title: "Gemini", MaxTools: 512, Keeps: geminiKeeps,
+		ToolName:     regexp.MustCompile(`^[A-Za-z_]`),
+		PropertyName: regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`),
+		StatesOrder:  true, NeedsOptionalRecursion: true,
+	},
+	{Name: MCP, Title: "MCP", Keeps: keepsAll, TakesOutputSchema: true},
+}
+
+// Plain is JSON Schema without a provider's restrictions.
+var Plain = &Rules{Keeps: keepsAll}
+
+// Lookup returns the provider of that name, or nil.
+func Lookup(name string) *Rules {
+	for _, rules := range All {
+		if rules.Name == name {
+			return rules
+		}
+	}
+	return nil
+}
+
+// Names lists the providers.
+func Names() []string {
+	names := make([]string, len(All))
+	for i, rules := range All {
+		names[i] = rules.Name
+	}
+	return names
+}
+
+// Refuses reports whether the provider refuses a property's name.
+func (r *Rules) Refuses(property string) bool {
+	return r.PropertyName != nil && !r.PropertyName.MatchString(property)
+}
+
+func keepsAll(string, []string) bool { return true }
+
+func openAIKeeps(keyword string, values []string) bool {
+	switch keyword {
+	case "default", "examples", "uniqueItems":
+		return false
+	case "format":
+		return values[0] != "uri"
+	case "pattern":
+		// Compatible servers get this form too, and those built on XGrammar abort on a word boundary.
+		return !hasWordBoundary(values[0])
+	case "enum":
+		return !slices.ContainsFunc(values, func(member string) bool { return strings.ContainsAny(member, "\"\n") })
+	}
+	return true
+}
+
+func anthropicKeeps(keyword string, values []string) bool {
+	switch keyword {
+	case "enum", "format", "default":
+		return true
+	case "minItems":
+		return values[0] == "0" || values[0] == "1"
+	case "pattern":
+		return !hasLargeRepeat(values[0]) && !hasWordBoundary(values[0])
+	}
+	return false
+}
+
+func geminiKeeps(keyword string, _ []string) bool {
+	return slices.Contains([]string{"enum", "format", "minimum", "maximum", "minItems", "maxItems"}, keyword)
+}
+
+// repeatCount captures the last number in {n}, {n,} or {m,n}.
+var repeatCount = regexp.MustCompile(`\{(?:[0-9]+,)?([0-9]+),?\}`)
+
+// hasLargeRepeat uses a bound of our own: Anthropic refuses large repeats without saying how large.
+func hasLargeRepeat(pattern string) bool {
+	const largestRepeat = 100
+	for _, match := range repeatCount.FindAllStringSubmatch(pattern, -1) {
+		if n, _ := strconv.Atoi(match[1]); n > largestRepeat {
+			return true
+		}
+	}
+	return false
+}
+
+func hasWordBoundary(pattern string) bool {
+	withoutBackslashes := strings.ReplaceAll(pattern, `\\`, "")
+	return strings.Contains(withoutBackslashes, `\b`) || strings.Contains(withoutBackslashes, `\B`)
+}
