@@ -4,19 +4,31 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"maps"
 	"strconv"
+
+	"github.com/invopop/jsonschema"
 
 	"github.com/toolgen/toolgen/generator/internal/schema"
 )
 
+// schemaFields is a jsonschema.Schema without its UnmarshalJSON, which would pass over the other fields of a node.
+type schemaFields jsonschema.Schema
+
 // node is a schema, with the keywords that its description stands for put back.
 type node struct {
+	schemaFields
+	// keywords holds each member as it was written. A jsonschema.Schema cannot: it rounds the numbers
+	// in an enum or a default to float64, drops keywords that it does not know, and has no room for a bound such as "90s".
 	keywords map[string]json.RawMessage
-	anyOf    []*node
-	// children holds items, propertyNames and a map's additionalProperties.
-	children         map[string]*node
-	properties, defs map[string]*node
-	required         []string
+
+	// These hide the fields of the same names, so that subschemas have keywords too.
+	AnyOf                []*node          `json:"anyOf"`
+	Items                *node            `json:"items"`
+	Properties           map[string]*node `json:"properties"`
+	PropertyNames        *node            `json:"propertyNames"`
+	AdditionalProperties *node            `json:"additionalProperties"`
+	Definitions          map[string]*node `json:"$defs"`
 }
 
 // UnmarshalJSON leaves a boolean schema empty.
@@ -24,17 +36,31 @@ func (n *node) UnmarshalJSON(text []byte) error {
 	if text[0] != '{' {
 		return nil
 	}
-	var parts struct {
-		AnyOf                                      []*node
-		Items, PropertyNames, AdditionalProperties *node
-		Properties                                 map[string]*node
-		Defs                                       map[string]*node `json:"$defs"`
-		Required                                   []string
+	type withoutMethods node
+	return errors.Join(json.Unmarshal(text, (*withoutMethods)(n)), json.Unmarshal(text, &n.keywords))
+}
+
+func (n *node) isBoolean() bool { return n.keywords == nil }
+
+// subschemas returns the schemas directly inside n, by their JSON pointers from n. One that is null in the file is nil.
+func (n *node) subschemas() map[string]*node {
+	all := map[string]*node{}
+	for i, branch := range n.AnyOf {
+		all["/anyOf/"+strconv.Itoa(i)] = branch
 	}
-	err := errors.Join(json.Unmarshal(text, &parts), json.Unmarshal(text, &n.keywords))
-	n.anyOf, n.properties, n.defs, n.required = parts.AnyOf, parts.Properties, parts.Defs, parts.Required
-	n.children = map[string]*node{"items": parts.Items, "propertyNames": parts.PropertyNames, "additionalProperties": parts.AdditionalProperties}
-	return err
+	for name, property := range n.Properties {
+		all["/properties/"+schema.PointerEscaper.Replace(name)] = property
+	}
+	for name, def := range n.Definitions {
+		all["/$defs/"+name] = def
+	}
+	single := map[string]*node{"/items": n.Items, "/propertyNames": n.PropertyNames, "/additionalProperties": n.AdditionalProperties}
+	for pointer, child := range single {
+		if child != nil {
+			all[pointer] = child
+		}
+	}
+	return all
 }
 
 // restore puts back the keywords that were moved into descriptions. It reports whether the schema is whole.
@@ -42,27 +68,18 @@ func (n *node) restore(pointer string, enforced map[string]map[string]json.RawMe
 	if n == nil {
 		return false
 	}
-	for name, value := range enforced[pointer] {
-		if n.keywords != nil {
-			n.keywords[name] = value
+	if !n.isBoolean() {
+		maps.Copy(n.keywords, enforced[pointer])
+	}
+	for step, child := range n.subschemas() {
+		if !child.restore(pointer+step, enforced) {
+			return false
 		}
 	}
-	whole := true
-	for i, branch := range n.anyOf {
-		whole = branch.restore(pointer+"/anyOf/"+strconv.Itoa(i), enforced) && whole
-	}
-	for name, child := range n.children {
-		whole = (child == nil || child.restore(pointer+"/"+name, enforced)) && whole
-	}
-	for name, property := range n.properties {
-		whole = property.restore(pointer+"/properties/"+schema.PointerEscaper.Replace(name), enforced) && whole
-	}
-	for name, def := range n.defs {
-		whole = def.restore(pointer+"/$defs/"+name, enforced) && whole
-	}
-	return whole
+	return true
 }
 
+// text returns a keyword's value: a string without its quotes, and anything else as JSON.
 func (n *node) text(keyword string) string {
 	var s string
 	if json.Unmarshal(n.keywords[keyword], &s) != nil {

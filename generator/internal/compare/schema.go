@@ -18,12 +18,13 @@ type view struct {
 
 func (e *entry) view(n *node) view {
 	v := view{node: n}
-	// A valid manifest needs a few steps. One that is not must not loop.
-	for range 10 {
-		v.description = cmp.Or(v.description, v.text("title")+v.text("description"))
-		branches := slices.DeleteFunc(slices.Clone(v.anyOf), func(b *node) bool { return b.text("type") == "null" })
-		v.nullable = v.nullable || len(branches) < len(v.anyOf)
-		switch def := e.Parameters.defs[strings.TrimPrefix(v.text("$ref"), "#/$defs/")]; {
+	// A valid manifest needs a few steps. The limit ends a cycle of references in a damaged one.
+	const mostSteps = 10
+	for range mostSteps {
+		v.description = cmp.Or(v.description, v.Title+v.Description)
+		branches := slices.DeleteFunc(slices.Clone(v.AnyOf), func(b *node) bool { return b.Type == "null" })
+		v.nullable = v.nullable || len(branches) < len(v.AnyOf)
+		switch def := e.Parameters.Definitions[strings.TrimPrefix(v.Ref, "#/$defs/")]; {
 		case def != nil:
 			v.node = def
 		case len(branches) == 1 && !hasDiscriminator(branches[0]):
@@ -40,21 +41,28 @@ func hasDiscriminator(n *node) bool { return variantName(n) != "" }
 
 // variantName relies on the discriminator being a variant's first required property.
 func variantName(n *node) string {
-	var members []string
-	if len(n.required) == 0 || n.properties[n.required[0]] == nil ||
-		json.Unmarshal(n.properties[n.required[0]].keywords["enum"], &members) != nil || len(members) != 1 {
+	if len(n.Required) == 0 {
 		return ""
 	}
-	return n.required[0] + "=" + members[0]
+	discriminator := n.Properties[n.Required[0]]
+	if discriminator == nil {
+		return ""
+	}
+	var names []string
+	if err := json.Unmarshal(discriminator.keywords["enum"], &names); err != nil || len(names) != 1 {
+		return ""
+	}
+	return n.Required[0] + "=" + names[0]
 }
 
-// entryOf returns the key and value of a map, in either of its forms.
+// entryOf returns the key and value of a map, in either of its forms: a list of pairs, or an object.
 func (v view) entryOf() (key, value *node) {
-	if pair := v.children["items"]; pair != nil && len(pair.properties) == 2 && slices.Equal(pair.required, []string{"key", "value"}) {
-		return pair.properties["key"], pair.properties["value"]
+	if pair := v.Items; pair != nil && len(pair.Properties) == 2 && slices.Equal(pair.Required, []string{"key", "value"}) {
+		return pair.Properties["key"], pair.Properties["value"]
 	}
-	if values := v.children["additionalProperties"]; values != nil && values.keywords != nil {
-		return cmp.Or(v.children["propertyNames"], &node{keywords: map[string]json.RawMessage{"type": []byte(`"string"`)}}), values
+	if values := v.AdditionalProperties; values != nil && !values.isBoolean() {
+		anyString := &node{schemaFields: schemaFields{Type: "string"}}
+		return cmp.Or(v.PropertyNames, anyString), values
 	}
 	return nil, nil
 }
@@ -66,7 +74,7 @@ func (v view) typeName() string {
 	case key != nil && value != nil:
 		return "map"
 	}
-	return v.text("type")
+	return v.Type
 }
 
 func (c *comparison) value(path string, before, after *node) {
@@ -76,8 +84,9 @@ func (c *comparison) value(path string, before, after *node) {
 		c.seen[pair] = true
 		c.shape(path, was, is)
 	}
-	// A moved keyword changes the description too, which is then no news.
-	if was.description != is.description && !slices.ContainsFunc(c.changes[count:], func(ch Change) bool { return ch.Path == strings.TrimPrefix(path, ".") }) {
+	// A keyword may be spelt out in the description, so a change of that is reported only if it is the only one here.
+	changedHere := slices.ContainsFunc(c.changes[count:], func(ch Change) bool { return ch.Path == strings.TrimPrefix(path, ".") })
+	if was.description != is.description && !changedHere {
 		c.add(path, Wording, "description changed")
 	}
 }
@@ -94,7 +103,8 @@ func (c *comparison) shape(path string, was, is view) {
 	}
 	if from != to {
 		widened := from == "integer" && to == "number"
-		if c.add(path, kindOf(!widened), "type: %s → %s", from, to); !widened {
+		c.add(path, kindOf(!widened), "type: %s → %s", from, to)
+		if !widened {
 			return
 		}
 	}
@@ -108,8 +118,8 @@ func (c *comparison) shape(path string, was, is view) {
 		c.value(path+"[].key", wasKey, isKey)
 		c.value(path+"[].value", wasValue, isValue)
 	case "array":
-		if was.children["items"] != nil && is.children["items"] != nil {
-			c.value(path+"[]", was.children["items"], is.children["items"])
+		if was.Items != nil && is.Items != nil {
+			c.value(path+"[]", was.Items, is.Items)
 		}
 	case "object":
 		c.object(path, was.node, is.node)
@@ -137,10 +147,10 @@ func (c *comparison) union(path string, before, after []*node) {
 
 func (c *comparison) object(path string, was, is *node) {
 	mandatory := func(e *entry, object *node, name string) bool {
-		return slices.Contains(object.required, name) && !e.view(object.properties[name]).nullable
+		return slices.Contains(object.Required, name) && !e.view(object.Properties[name]).nullable
 	}
-	for _, name := range slices.Sorted(maps.Keys(was.properties)) {
-		if is.properties[name] == nil {
+	for _, name := range slices.Sorted(maps.Keys(was.Properties)) {
+		if is.Properties[name] == nil {
 			c.add(path+"."+name, Breaking, "field removed")
 			continue
 		}
@@ -150,18 +160,23 @@ func (c *comparison) object(path string, was, is *node) {
 		case before && !after:
 			c.add(path+"."+name, Compatible, "now optional")
 		}
-		c.value(path+"."+name, was.properties[name], is.properties[name])
+		c.value(path+"."+name, was.Properties[name], is.Properties[name])
 	}
-	for _, name := range slices.Sorted(maps.Keys(is.properties)) {
+	for _, name := range slices.Sorted(maps.Keys(is.Properties)) {
 		switch {
-		case was.properties[name] != nil:
+		case was.Properties[name] != nil:
 		case mandatory(c.after, is, name):
 			c.add(path+"."+name, Breaking, "mandatory field added")
 		default:
 			c.add(path+"."+name, Compatible, "optional field added")
 		}
 	}
-	if !slices.Equal(was.required, is.required) && slices.Equal(slices.Sorted(slices.Values(was.required)), slices.Sorted(slices.Values(is.required))) {
+	if isReordering(was.Required, is.Required) {
 		c.add(path, Wording, "fields reordered")
 	}
+}
+
+func isReordering(before, after []string) bool {
+	sorted := func(names []string) []string { return slices.Sorted(slices.Values(names)) }
+	return !slices.Equal(before, after) && slices.Equal(sorted(before), sorted(after))
 }
