@@ -16,7 +16,8 @@ func (r reporter) definition(pkg *model.Package, def *model.Def) {
 		r.values(field)
 		for _, target := range provider.All {
 			if target.Refuses(field.Name) && !slices.Contains(pkg.Targets, target.Name) {
-				r.warn(field.Pos, propertyName, "%s refuses the property name %q; to keep that provider open, give it a json name that matches %s", target.Title, field.Name, target.PropertyName)
+				r.warn(field.Pos, propertyName, "%s refuses the property name %q; "+
+					"to keep that provider open, give it a json name that matches %s", target.Title, field.Name, target.PropertyName)
 				break
 			}
 		}
@@ -35,14 +36,17 @@ func (r reporter) description(f *model.Field) {
 	case restates(f.Description, f.Name) && inner.Rules.Enum == nil && inner.Def == nil:
 		r.warn(f.Pos, restatesName, "the description of %s only repeats its name; add its unit, its form or an example", f.Name)
 	}
-	if inner.Kind == model.String && inner.Rules.Enum == nil && inner.Rules.Pattern == "" && inner.Rules.Format == "" && listsClosedSet(f.Description) {
-		r.warn(f.Pos, undeclaredEnum, "the description of %s lists its values, but any string is accepted; declare them with enum=, or as constants of a string type", f.Name)
+	isOpenString := inner.Kind == model.String && inner.Rules.Enum == nil
+	if isOpenString && inner.Rules.Pattern == "" && inner.Rules.Format == "" && listsClosedSet(f.Description) {
+		r.warn(f.Pos, undeclaredEnum, "the description of %s lists its values, but any string is accepted; "+
+			"declare them with enum=, or as constants of a string type", f.Name)
 	}
 	if value := statedDefault(f.Description, f.Type.Form()); value != "" && f.Default == "" {
 		r.warn(f.Pos, undeclaredDef, "the description of %s gives the default %s, but none is applied; add default=%[2]s", f.Name, value)
 	}
-	if inner.Kind == model.String && inner.Rules.Enum == nil && !f.Secret && asksForCredential(f.Name) {
-		r.warn(f.Pos, credential, "%s asks the model for a credential, which then sits in prompts and logs; pass it to the handler in its context, or else tag it secret", f.Name)
+	if isOpenString && !f.Secret && asksForCredential(f.Name) {
+		r.warn(f.Pos, credential, "%s asks the model for a credential, which then sits in prompts and logs; "+
+			"pass it to the handler in its context, or else tag it secret", f.Name)
 	}
 }
 
@@ -51,13 +55,16 @@ func (r reporter) values(f *model.Field) {
 	seen := map[string]string{}
 	for _, member := range inner.Rules.Enum {
 		if other, ok := seen[strings.ToLower(member)]; ok {
-			r.warn(f.Pos, enumCase, "%s has the members %q and %q, which differ only in case, so a model's slip of case cannot be corrected; rename one", f.Name, other, member)
+			r.warn(f.Pos, enumCase,
+				"%s has the members %q and %q, which differ only in case, so a model's slip of case cannot be corrected; "+
+					"rename one", f.Name, other, member)
 			break
 		}
 		seen[strings.ToLower(member)] = member
 	}
 	if pattern := inner.Rules.GoPattern; pattern != "" && !anchored(pattern) {
-		r.warn(f.Pos, unanchored, "the pattern of %s may match any part of a value, and some servers refuse such a pattern; start it with ^ and end it with $", f.Name)
+		r.warn(f.Pos, unanchored, "the pattern of %s may match any part of a value, and some servers refuse such a pattern; "+
+			"start it with ^ and end it with $", f.Name)
 	}
 	texts := slices.Concat([]string{f.Description, f.Title, f.Default, f.Type.Value().Doc}, f.Examples, inner.Rules.Enum)
 	if kind := secretIn(strings.Join(texts, "\n")); kind != "" {
@@ -72,7 +79,7 @@ func anchored(pattern string) bool {
 	return err == nil && endsIn(re, syntax.OpBeginText) && endsIn(re, syntax.OpEndText)
 }
 
-// endsIn reports whether every branch has the anchor at the end where it belongs.
+// endsIn reports whether every branch starts with the anchor, if that is ^, or ends with it, if it is $.
 func endsIn(re *syntax.Regexp, anchor syntax.Op) bool {
 	switch re.Op {
 	case syntax.OpAlternate, syntax.OpCapture:
@@ -91,21 +98,29 @@ const quotedWord = "(?:'[^']{1,30}'|\"[^\"]{1,30}\"|`[^`]{1,30}`)"
 
 var (
 	// A list that follows these words is closed. A bare "'a' or 'b'" is too, unless it is offered as an example.
-	introducedList = regexp.MustCompile(`(?i)\b(one of|either|(allowed|valid|possible|supported|accepted|available) (values|options)( are)?|options are|must be|can be):?\s+` +
+	introducedList = regexp.MustCompile(`(?i)\b(one of|either|` +
+		`(allowed|valid|possible|supported|accepted|available) (values|options)( are)?|options are|must be|can be):?\s+` +
 		`(` + quotedWord + `|[\w-]+)(\s*(,|\|)\s*(or |and )?| or )(` + quotedWord + `|[\w-]+($|[,.;|)]| or | and ))`)
 	quotedChoice = regexp.MustCompile(quotedWord + `( for [\w ]+)?,? or ` + quotedWord)
 	openEnded    = regexp.MustCompile(`(?i)\b(e\.g|such as|example|like|etc|include|including|format|for instance|or any|or other)`)
 )
 
 func listsClosedSet(description string) bool {
-	return description != "" && (strings.Contains(description, ",") || strings.Contains(description, " or ") || strings.Contains(description, "|")) &&
-		(introducedList.MatchString(description) || quotedChoice.MatchString(description)) && !openEnded.MatchString(description)
+	// Most descriptions have no separator, and are spared the slower patterns.
+	if !strings.ContainsAny(description, ",|") && !strings.Contains(description, " or ") {
+		return false
+	}
+	hasList := introducedList.MatchString(description) || quotedChoice.MatchString(description)
+	return hasList && !openEnded.MatchString(description)
 }
 
-var defaultPhrase = regexp.MustCompile(`(?i)\bdefault(?:s to|s? is| value is| value:|s?:| of| =|s? )\s*(` + quotedWord + `|-?[\w.]*\w)(\s*\w+)?`)
+// defaultPhrase captures the value in "defaults to 5", and the word after it if there is one.
+var defaultPhrase = regexp.MustCompile(`(?i)\bdefault(?:s to|s? is| value is| value:|s?:| of| =|s? )\s*` +
+	`(` + quotedWord + `|-?[\w.]*\w)(\s*\w+)?`)
 
 // statedDefault returns a default that the field could declare, and that is not its zero value.
 func statedDefault(description string, form *model.Type) string {
+	// A quick test for "Default" or "default" spares most descriptions the slower pattern.
 	if !strings.Contains(description, "efault") {
 		return ""
 	}
@@ -113,17 +128,21 @@ func statedDefault(description string, form *model.Type) string {
 	if match == nil {
 		return ""
 	}
-	value := strings.Trim(match[1], "'\"`")
+	written, nextWord := match[1], match[2]
+	value := strings.Trim(written, "'\"`")
 	var fits bool
 	switch form.Kind {
 	case model.Bool:
 		value = strings.ToLower(value)
 		fits = value == "true"
 	case model.Int, model.Float:
-		fits = strings.Trim(value, "-0123456789.") == "" && strings.Trim(value, "0.") != ""
+		isNumber := strings.Trim(value, "-0123456789.") == ""
+		isZero := strings.Trim(value, "0.") == ""
+		fits = isNumber && !isZero
 	case model.String:
-		alone := match[2] == "" && !slices.Contains([]string{"none", "null", "nil", "empty", "today", "now", "all"}, strings.ToLower(value))
-		fits = slices.Contains(form.Rules.Enum, value) || form.Rules.Enum == nil && (value != match[1] || alone)
+		isQuoted := value != written
+		alone := nextWord == "" && !slices.Contains([]string{"none", "null", "nil", "empty", "today", "now", "all"}, strings.ToLower(value))
+		fits = slices.Contains(form.Rules.Enum, value) || form.Rules.Enum == nil && (isQuoted || alone)
 	default:
 	}
 	if !fits {
@@ -133,13 +152,18 @@ func statedDefault(description string, form *model.Type) string {
 }
 
 var (
-	credentialName = regexp.MustCompile(`(^|_)(pass(word|wd|phrase)|pwd|secret|credentials?|api_?(key|token)|(access|private|secret|auth)_key|` +
+	credentialName = regexp.MustCompile(`(^|_)(pass(word|wd|phrase)|pwd|secret|credentials?|api_?(key|token)|` +
+		`(access|private|secret|auth)_key|` +
 		`(access|auth|bearer|refresh|session|bot|github|oauth)_token|authorization)$`)
 	secretKinds = map[string]string{
 		"key": "an API key", "private": "a private key", "jwt": "a signed token", "url": "a password in a URL",
 	}
-	secretShapes = regexp.MustCompile(`(?P<key>\b(sk-[\w-]{20,}|[sr]k_live_\w{16,}|AKIA[0-9A-Z]{16}|gh[pousr]_\w{30,}|github_pat_\w{30,}|xox[abpr]-[\w-]{16,}|AIza[\w-]{35}))|` +
-		`(?P<private>-----BEGIN [A-Z ]*PRIVATE KEY)|(?P<jwt>\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})|(?P<url>://[^\s:/@]+:[^\s/@]*[0-9][^\s/@]*@)`)
+	secretShapes = regexp.MustCompile(`(?P<key>\b(sk-[\w-]{20,}|[sr]k_live_\w{16,}|AKIA[0-9A-Z]{16}|` +
+		`gh[pousr]_\w{30,}|github_pat_\w{30,}|xox[abpr]-[\w-]{16,}|AIza[\w-]{35}))|` +
+		`(?P<private>-----BEGIN [A-Z ]*PRIVATE KEY)|` +
+		`(?P<jwt>\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})|` +
+		`(?P<url>://[^\s:/@]+:[^\s/@]*[0-9][^\s/@]*@)`)
+	// Every match of secretShapes holds one of these, which are quicker to look for.
 	secretHints = []string{"sk-", "k_live_", "AKIA", "gh", "github_pat_", "xox", "AIza", "-----", "eyJ", "://"}
 )
 
@@ -150,8 +174,9 @@ func secretIn(text string) string {
 		return ""
 	}
 	for i, match := range secretShapes.FindStringSubmatch(text) {
-		// A placeholder is written with a run of one character.
-		if kind := secretKinds[secretShapes.SubexpNames()[i]]; kind != "" && match != "" && !strings.Contains(strings.ToLower(match), "xxxx") {
+		kind := secretKinds[secretShapes.SubexpNames()[i]]
+		isPlaceholder := strings.Contains(strings.ToLower(match), "xxxx")
+		if kind != "" && match != "" && !isPlaceholder {
 			return kind
 		}
 	}

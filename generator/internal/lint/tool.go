@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,8 @@ func (r reporter) tool(t *schema.Tool) {
 		r.warn(t.Pos, nameVerb, "the name %s has no verb; say what the tool does, as in get_%[1]s, with name=", t.Name)
 	}
 	if depth := t.Forms[provider.OpenAI].Usage.Depth; depth > comfortableDepth {
-		r.warn(t.Pos, deepNesting, "the schema of %s nests %d levels deep, and models make more mistakes past %d; flatten it", t.Name, depth, comfortableDepth)
+		r.warn(t.Pos, deepNesting, "the schema of %s nests %d levels deep, and models make more mistakes past %d; flatten it",
+			t.Name, depth, comfortableDepth)
 	}
 	if kind := secretIn(t.Description); kind != "" {
 		r.warn(t.Pos, secretText, "the description of %s holds what looks like %s, and is sent to the provider; remove it", t.Name, kind)
@@ -46,13 +48,18 @@ func sets(tools []*schema.Tool) [][]*schema.Tool {
 	return all
 }
 
-const comfortableTools = 20
+const (
+	comfortableTools = 20
+	// comfortablePercent is how much of a provider's limit a set may use without a warning.
+	comfortablePercent = 80
+)
 
 func (r reporter) set(tools []*schema.Tool) {
 	offers := schema.Offers(tools)
 	if len(offers) > comfortableTools {
 		extra := offers[comfortableTools].Members[0]
-		r.on(extra.Tool).warn(extra.Pos, tooManyTools, "this set offers %d tools, and models choose worse among more than %d; join some with group=, or offer a few at a time with Toolset.Relevant",
+		r.on(extra.Tool).warn(extra.Pos, tooManyTools, "this set offers %d tools, and models choose worse among more than %d; "+
+			"join some with group=, or offer a few at a time with Toolset.Relevant",
 			len(offers), comfortableTools)
 	}
 	last := tools[len(tools)-1]
@@ -61,9 +68,9 @@ func (r reporter) set(tools []*schema.Tool) {
 			continue
 		}
 		for _, m := range schema.Request(target, offers) {
-			// Four fifths is near.
-			if 5*m.Used >= 4*m.Limit {
-				r.on(last.Tool).warn(last.Pos, budget, "this set has %d %s, and %s takes %d in one request; offer fewer tools at a time, or see toolgen list for which use most",
+			if 100*m.Used >= comfortablePercent*m.Limit {
+				r.on(last.Tool).warn(last.Pos, budget, "this set has %d %s, and %s takes %d in one request; "+
+					"offer fewer tools at a time, or see toolgen list for which use most",
 					m.Used, m.Name, target.Title, m.Limit)
 			}
 		}
@@ -74,30 +81,58 @@ func (r reporter) set(tools []*schema.Tool) {
 // duplicates finds tools whose names say the same, or whose descriptions do.
 // It compares by key, so that its time grows with the number of tools and not with its square.
 func (r reporter) duplicates(tools []*schema.Tool) {
-	byName, byDescription := map[string]*schema.Tool{}, map[string]*schema.Tool{}
+	byName := map[string]*schema.Tool{}
+	seen := descriptions{whole: map[string]*schema.Tool{}, shortened: map[string]*schema.Tool{}}
 	for _, t := range tools {
 		name := meaning(t.Name)
 		if other := byName[name]; other != nil && other.Name != t.Name {
-			r.on(t.Tool).warn(t.Pos, nearDuplicate, "the names %s and %s say the same, so a model will mix them up; merge the tools, or name the difference", t.Name, other.Name)
+			r.on(t.Tool).warn(t.Pos, nearDuplicate, "the names %s and %s say the same, so a model will mix them up; "+
+				"merge the tools, or name the difference", t.Name, other.Name)
 			continue
 		}
 		byName[name] = t
 		words := significant(t.Description)
-		// Descriptions that differ by one added word share a key. A changed word is a real difference.
-		const shortest, longest = 6, 60
-		whole := strings.Join(words, " ")
-		other := byDescription[whole]
-		if other == nil {
-			other = byDescription["-"+whole]
-		}
-		for i := 0; i < len(words) && len(words) >= shortest && len(words) <= longest; i++ {
-			without := strings.Join(slices.Delete(slices.Clone(words), i, i+1), " ")
-			if byDescription["-"+without] = t; other == nil {
-				other = byDescription[without]
-			}
-		}
-		if byDescription[whole] = t; other != nil && other.Name != t.Name && len(words) > 0 {
-			r.on(t.Tool).warn(t.Pos, nearDuplicate, "%s and %s have nearly the same description; merge them, or say in each when to use the other", t.Name, other.Name)
+		other := seen.similarTo(words)
+		seen.add(words, t)
+		if other != nil && other.Name != t.Name && len(words) > 0 {
+			r.on(t.Tool).warn(t.Pos, nearDuplicate,
+				"%s and %s have nearly the same description; merge them, or say in each when to use the other", t.Name, other.Name)
 		}
 	}
+}
+
+// descriptions finds a tool whose description has the same words as another, or one more, or one fewer.
+// A changed word is a real difference.
+type descriptions struct {
+	// whole is keyed by all the words of a description, and shortened by all but one.
+	whole, shortened map[string]*schema.Tool
+}
+
+func (d descriptions) add(words []string, t *schema.Tool) {
+	d.whole[strings.Join(words, " ")] = t
+	for _, key := range withoutEachWord(words) {
+		d.shortened[key] = t
+	}
+}
+
+func (d descriptions) similarTo(words []string) *schema.Tool {
+	key := strings.Join(words, " ")
+	found := cmp.Or(d.whole[key], d.shortened[key])
+	for _, shorter := range withoutEachWord(words) {
+		found = cmp.Or(found, d.whole[shorter])
+	}
+	return found
+}
+
+// withoutEachWord returns nothing for a short text, where one word matters, or for a long one, which would cost too much.
+func withoutEachWord(words []string) []string {
+	const shortest, longest = 6, 60
+	if len(words) < shortest || len(words) > longest {
+		return nil
+	}
+	var texts []string
+	for i := range words {
+		texts = append(texts, strings.Join(slices.Concat(words[:i], words[i+1:]), " "))
+	}
+	return texts
 }

@@ -15,15 +15,17 @@ func wordSet(text string) map[string]bool {
 	return set
 }
 
-var fillers = wordSet("a an the this that these of for to is are it its be given specified provided tool function parameter param field value argument")
+var fillers = wordSet(`a an the this that these of for to is are it its be
+	given specified provided tool function parameter param field value argument`)
 
 // synonyms are verbs between which a model cannot choose.
 var synonyms = map[string]string{
 	"fetch": "get", "retrieve": "get", "read": "get", "show": "get", "lookup": "search", "find": "search", "query": "search",
-	"remove": "delete", "erase": "delete", "add": "create", "make": "create", "new": "create", "edit": "update", "modify": "update", "change": "update",
+	"remove": "delete", "erase": "delete", "add": "create", "make": "create", "new": "create",
+	"edit": "update", "modify": "update", "change": "update",
 }
 
-// stem lets a word meet its plural and its third person.
+// stem is the same for a word, its plural and its third person: "query" and "queries".
 func stem(word string) string {
 	if len(word) <= 3 || strings.HasSuffix(word, "ss") {
 		return word
@@ -72,7 +74,7 @@ func meaning(name string) string {
 	return strings.Join(append(verbs, others...), " ")
 }
 
-// otherLanguages gives away a name whose verbs are not in the list.
+// otherLanguages holds words that mark a name as not English, so that its verb cannot be looked up.
 var otherLanguages = wordSet("de del la las los el para por le les des du der und di")
 
 // hasVerb gives the benefit of the doubt to any word that can be a verb, or is built like one.
@@ -87,21 +89,36 @@ func hasVerb(name string) bool {
 				return true
 			}
 		}
-		return slices.ContainsFunc([]string{"ize", "ise", "ify", "yze"}, func(suffix string) bool { return len(word) > 5 && strings.HasSuffix(word, suffix) })
+		hasSuffix := func(suffix string) bool { return strings.HasSuffix(word, suffix) }
+		return len(word) > 5 && slices.ContainsFunc([]string{"ize", "ise", "ify", "yze"}, hasSuffix)
 	})
 }
 
-var verbs = wordSet(`abort accept ack acknowledge acquire activate adapt add adjust advance aggregate alert align allocate allow alter amend analyse annotate announce answer
-	append apply approve archive arrange ask assemble assert assess assign associate attach audit authenticate backup ban begin bid bill bind block book boost borrow broadcast browse build bump buy
-	calc calculate call can cancel capture cast change charge chat check checkout choose cite claim clean clear click clip clone close collect combine comment commit compare compile complete compose
-	compress compute concat configure confirm connect consume contact continue control convert copy correct count crawl create crop crypt curl cut debug decide decline decode decrypt define delegate delete deliver deny
-	deploy deposit derive describe design destroy detach detect determine diagnose dial diff disable discard discover dismiss dispatch display divide do download draft drag drain draw drive drop dump duplicate
-	echo edit eject email embed emit enable encode encrypt end enqueue enroll ensure enter erase escalate estimate eval evaluate evict examine exchange exec execute exists exit expand expire explain explore export extend extract
-	fetch file fill filter find finish fit fix flag flush fold follow forecast forget fork format forward freeze gather gen generate get give glob go grade grant greet grep group guess
-	halt handle handoff handover has hash help hide hold hover import increase increment index infer ingest init initiate inject inquire insert inspect install interpret invite invoke is issue join jump keep kick kill
-	label launch learn leave lend like link lint list listen load locate lock log login logout look lookup lower ls make manage map mark match measure merge message migrate mint mix monitor mount move multiply mute
-	navigate note obtain open order paint park parse paste patch pause pay perform pick pin ping place plan play plot poll pop post predict prepare prepend press preview print probe process produce promote propose provide provision prune publish pull purchase purge push put
-	query queue quit quote raise rank rate react read reboot recall receive recommend reconcile record recover redact redeem reduce refine refresh refund register reject release remember remind remove rename render renew rent repair repeat replace reply report request reserve reset resize
-	resolve respond restore resume retrieve retry return reverse revert review revoke roll rollback rotate round route run sample save say scale scan schedule score scrape screenshot scroll search seek select sell send serve set settle setup shake share shift ship show shut shutdown sign simulate
-	skip sleep snooze solve sort spawn speak split stage star start stash stop store stream submit subscribe subtract suggest sum suspend swap switch sync tag tail take talk tap tell terminate test think toggle touch trace track trade train transcribe transfer transform translate trigger trim truncate try tune turn type
-	undo update upgrade upload upsert use validate view visit void vote wait wake walk warn watch wipe withdraw wrap write zip zoom`)
+var verbs = wordSet(`
+	abort accept ack acknowledge acquire activate adapt add adjust advance aggregate alert align allocate allow alter amend
+	analyse annotate announce answer append apply approve archive arrange ask assemble assert assess assign associate attach
+	audit authenticate backup ban begin bid bill bind block book boost borrow broadcast browse build bump buy calc calculate
+	call can cancel capture cast change charge chat check checkout choose cite claim clean clear click clip clone close collect
+	combine comment commit compare compile complete compose compress compute concat configure confirm connect consume contact
+	continue control convert copy correct count crawl create crop crypt curl cut debug decide decline decode decrypt define
+	delegate delete deliver deny deploy deposit derive describe design destroy detach detect determine diagnose dial diff
+	disable discard discover dismiss dispatch display divide do download draft drag drain draw drive drop dump duplicate echo
+	edit eject email embed emit enable encode encrypt end enqueue enroll ensure enter erase escalate estimate eval evaluate
+	evict examine exchange exec execute exists exit expand expire explain explore export extend extract fetch file fill filter
+	find finish fit fix flag flush fold follow forecast forget fork format forward freeze gather gen generate get give glob go
+	grade grant greet grep group guess halt handle handoff handover has hash help hide hold hover import increase increment
+	index infer ingest init initiate inject inquire insert inspect install interpret invite invoke is issue join jump keep kick
+	kill label launch learn leave lend like link lint list listen load locate lock log login logout look lookup lower ls make
+	manage map mark match measure merge message migrate mint mix monitor mount move multiply mute navigate note obtain open
+	order paint park parse paste patch pause pay perform pick pin ping place plan play plot poll pop post predict prepare
+	prepend press preview print probe process produce promote propose provide provision prune publish pull purchase purge push
+	put query queue quit quote raise rank rate react read reboot recall receive recommend reconcile record recover redact redeem
+	reduce refine refresh refund register reject release remember remind remove rename render renew rent repair repeat replace
+	reply report request reserve reset resize resolve respond restore resume retrieve retry return reverse revert review revoke
+	roll rollback rotate round route run sample save say scale scan schedule score scrape screenshot scroll search seek select
+	sell send serve set settle setup shake share shift ship show shut shutdown sign simulate skip sleep snooze solve sort spawn
+	speak split stage star start stash stop store stream submit subscribe subtract suggest sum suspend swap switch sync tag tail
+	take talk tap tell terminate test think toggle touch trace track trade train transcribe transfer transform translate trigger
+	trim truncate try tune turn type undo update upgrade upload upsert use validate view visit void vote wait wake walk warn
+	watch wipe withdraw wrap write zip zoom
+`)
