@@ -29,14 +29,20 @@ func (o *options) load(patterns []string, out *os.File, warnings bool) (*generat
 	if err != nil {
 		return nil, err
 	}
-	o.report(out, slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d generator.Diagnostic) bool { return !warnings && d.Rule != "" }))
+	shown := result.Diagnostics
+	if !warnings {
+		shown = slices.DeleteFunc(slices.Clone(shown), isWarning)
+	}
+	o.report(out, shown)
 	if result.Failed() {
 		return result, errReported
 	}
 	return result, nil
 }
 
-// isModulePath allows for a module whose path is one word.
+func isWarning(d generator.Diagnostic) bool { return d.Rule != "" }
+
+// isModulePath reports whether a word is the path of the module in this folder, and so names a package.
 func isModulePath(word string) bool {
 	text, _ := os.ReadFile("go.mod") // without one, the word is no module's
 	return slices.Contains(strings.Split(strings.ReplaceAll(string(text), "\r", ""), "\n"), "module "+word)
@@ -76,7 +82,8 @@ func check(o *options, patterns []string) error {
 func schema(o *options, patterns []string) error {
 	if o.typeName != "" {
 		text, diagnostics, err := generator.TypeSchema(o.config(patterns), o.typeName, o.target)
-		if o.report(os.Stderr, diagnostics); err == nil && text == nil {
+		o.report(os.Stderr, diagnostics)
+		if err == nil && text == nil {
 			err = errReported
 		}
 		fmt.Print(report.PrintableJSON(string(text)))

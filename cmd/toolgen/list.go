@@ -90,11 +90,12 @@ func parametersCell(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// limitsCell leaves out the counts of characters while they are far from their limits.
+// limitsCell leaves out the counts of characters while they are under half their limits.
 func limitsCell(limits []generator.Limit, target string) string {
 	var parts []string
 	for _, l := range limits {
-		if l.Target == target && l.Used > 0 && (!strings.HasPrefix(l.Name, "characters") || 2*l.Used >= l.Limit) {
+		isNoise := strings.HasPrefix(l.Name, "characters") && 2*l.Used < l.Limit
+		if l.Target == target && l.Used > 0 && !isNoise {
 			parts = append(parts, fmt.Sprintf("%d/%d %s", l.Used, l.Limit, l.Name))
 		}
 	}

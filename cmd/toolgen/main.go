@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/generator"
@@ -80,10 +79,7 @@ func run(args []string) int {
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "-h")
 	}
-	c := commands[0]
-	if i := slices.IndexFunc(commands, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i > 0 {
-		c, args = commands[i], args[1:]
-	}
+	c, args := chooseCommand(args)
 	var o options
 	flags := o.flagSet(c)
 	operands, err := parse(flags, args)
@@ -108,18 +104,32 @@ func run(args []string) int {
 	return exitFailure
 }
 
+// chooseCommand returns the command that args start with, or else the unnamed one, and the arguments that are left.
+func chooseCommand(args []string) (command, []string) {
+	for _, c := range commands {
+		if len(args) > 0 && c.name != "" && c.name == args[0] {
+			return c, args[1:]
+		}
+	}
+	return commands[0], args
+}
+
 // parse takes flags after operands too.
-func parse(flags *flag.FlagSet, args []string) (operands []string, err error) {
+func parse(flags *flag.FlagSet, args []string) ([]string, error) {
+	var operands []string
 	for {
-		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+		err := flags.Parse(args)
+		if errors.Is(err, flag.ErrHelp) {
 			return nil, err
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, usageError{err}
 		}
 		if flags.NArg() == 0 {
 			return operands, nil
 		}
-		operands, args = append(operands, flags.Arg(0)), flags.Args()[1:]
+		operands = append(operands, flags.Arg(0))
+		args = flags.Args()[1:]
 	}
 }
 

@@ -24,7 +24,7 @@ func (o *options) report(out *os.File, diagnostics []generator.Diagnostic) {
 			continue
 		}
 		severity := "error"
-		if d.Rule != "" {
+		if isWarning(d) {
 			severity = "warning"
 		}
 		d.File = p.Relative(d.File)

@@ -126,7 +126,7 @@ func Printable(text string) string {
 func PrintableJSON(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		// Valid JSON has these raw only as white space between its tokens.
+		// In valid JSON, a raw control character can only be white space between tokens.
 		if r < ' ' || unicode.IsGraphic(r) {
 			out.WriteRune(r)
 			continue

@@ -29,7 +29,8 @@ func TestNoColor(t *testing.T) {
 	defer func() { _ = terminal.Close() }()
 	t.Setenv("TERM", "xterm")
 	for value, want := range map[string]bool{"": true, "1": false} {
-		if t.Setenv("NO_COLOR", value); WantsColour(terminal) != want {
+		t.Setenv("NO_COLOR", value)
+		if WantsColour(terminal) != want {
 			t.Errorf("NO_COLOR=%q: want colour to be %v", value, want)
 		}
 	}

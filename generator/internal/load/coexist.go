@@ -20,7 +20,8 @@ var (
 
 // canCoexist reports whether some build satisfies both constraints.
 func canCoexist(a, b string) bool {
-	exprs := slices.DeleteFunc([]constraint.Expr{parseConstraint(a), parseConstraint(b)}, func(e constraint.Expr) bool { return e == nil })
+	exprs := []constraint.Expr{parseConstraint(a), parseConstraint(b)}
+	exprs = slices.DeleteFunc(exprs, func(e constraint.Expr) bool { return e == nil })
 	mentioned := map[string]bool{}
 	for _, expr := range exprs {
 		// Eval asks about every tag, whatever the answers.
@@ -33,6 +34,7 @@ func canCoexist(a, b string) bool {
 	if len(tags) > mostTags {
 		return true
 	}
+	// Each bit of choice sets one tag, so the loop tries every combination.
 	for choice := range 1 << len(tags) {
 		set := map[string]bool{}
 		for i, tag := range tags {
@@ -51,12 +53,12 @@ func isPossible(set map[string]bool) bool {
 	systems, architectures := map[string]bool{}, 0
 	for tag, isSet := range set {
 		switch {
-		case tag == "ignore" && isSet, strings.HasPrefix(tag, "go1.") && !isSet && version.Compare(tag, neededLanguage) <= 0:
+		case isSet && tag == "ignore", !isSet && isAlwaysSet(tag):
 			return false
 		case !isSet:
-		case len(nameTags("x_"+tag+"_amd64.go")) == 2:
+		case isSystem(tag):
 			systems[cmp.Or(impliedSystems[tag], tag)] = true
-		case nameTags("x_"+tag+".go") != nil:
+		case isSystemOrArchitecture(tag):
 			architectures++
 		}
 	}
@@ -68,3 +70,13 @@ func isPossible(set map[string]bool) bool {
 	}
 	return len(systems) <= 1 && architectures <= 1
 }
+
+// isAlwaysSet reports whether a tag is a release that every toolchain able to build generated code includes.
+func isAlwaysSet(tag string) bool {
+	return strings.HasPrefix(tag, "go1.") && version.Compare(tag, neededLanguage) <= 0
+}
+
+// isSystem relies on only a system counting before the architecture in a file's name.
+func isSystem(tag string) bool { return len(nameTags("x_"+tag+"_amd64.go")) == 2 }
+
+func isSystemOrArchitecture(tag string) bool { return nameTags("x_"+tag+".go") != nil }

@@ -99,7 +99,8 @@ func (p *Program) shareConstraint(pkg *Package) {
 		case first == nil:
 			first, pkg.Constraint = d.file, own
 		case own != pkg.Constraint:
-			p.diags.Errorf(d.Pos, "this file is built with %s, but %s with %s, and one generated file cannot serve both; give them the same constraint, or separate packages",
+			p.diags.Errorf(d.Pos, "this file is built with %s, but %s with %s, and one generated file cannot serve both; "+
+				"give them the same constraint, or separate packages",
 				describeConstraint(own), baseName(p.diags.Files, first), describeConstraint(pkg.Constraint))
 		}
 	}
@@ -132,7 +133,8 @@ func (p *Program) reportExcluded(file *ast.File) {
 			case strings.HasSuffix(baseName(p.diags.Files, file), "_test.go"):
 				p.diags.Errorf(comment.Pos(), "directives in test files are not read; move this to another file")
 			default:
-				p.diags.Errorf(comment.Pos(), "this directive is in a file that is not built here (%s); run toolgen with -tags, GOOS or GOARCH to match, or move it to a file that is always built",
+				p.diags.Errorf(comment.Pos(), "this directive is in a file that is not built here (%s); "+
+					"run toolgen with -tags, GOOS or GOARCH to match, or move it to a file that is always built",
 					cmp.Or(needs, "the go command leaves it out"))
 			}
 		}

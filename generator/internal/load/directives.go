@@ -81,8 +81,9 @@ func (pkg *Package) indexSpecs(file *ast.File, decl *ast.GenDecl, owners map[*as
 func (p *Program) readDirectives(pkg *Package, file *ast.File, owners map[*ast.CommentGroup]Directive) {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			// Most comments of most packages can be passed over at a glance.
-			if !pkg.Own && !strings.HasPrefix(comment.Text, "//toolgen:") || !strings.Contains(comment.Text, ":") {
+			// Near misses are looked for only where the user can correct them, and even they have a colon.
+			mayBeDirective := strings.HasPrefix(comment.Text, "//toolgen:") || pkg.Own && strings.Contains(comment.Text, ":")
+			if !mayBeDirective {
 				continue
 			}
 			value, problems := annotations.ParseDirective(comment.Text)

@@ -97,12 +97,14 @@ func Load(config Config, diags *diag.List) (*Program, error) {
 		byTypes: map[*types.Package]*Package{}, comments: map[token.Pos]Comment{}, sizes: map[measured]typeSize{},
 		tags: config.Tags, unlisted: map[string]*Package{},
 	}
-	if p.Roots, err = p.roots(config, listed); err != nil {
+	p.Roots, err = p.roots(config, listed)
+	if err != nil {
 		return nil, err
 	}
 	var wanted []*Package
 	for _, root := range p.Roots {
-		if p.scan(root, config.Type != "") {
+		needsChecking := p.scan(root, config.Type != "")
+		if needsChecking {
 			p.reachAnnotated(root)
 			p.reach(root, config.Type)
 			wanted = append(wanted, root)
@@ -118,8 +120,8 @@ func list(config Config) ([]*packages.Package, error) {
 	options := &packages.Config{
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule,
 		Dir:  config.Dir,
-		// Nothing is compiled, so files that use cgo can be listed on every machine.
-		// Listing is most of a run, and a fifth of that is garbage collection.
+		// CGO_ENABLED lists the files that use cgo on every machine; nothing is compiled, so no C compiler is needed.
+		// GOGC speeds up the go command, which takes most of a run and spends a fifth of that collecting garbage.
 		Env: slices.Concat([]string{"GOGC=400"}, os.Environ(), []string{"CGO_ENABLED=1"}),
 	}
 	if config.Tags != "" {
@@ -147,7 +149,8 @@ func (p *Program) roots(config Config, listed []*packages.Package) ([]*Package, 
 		case l.Dir == "" || len(l.Errors) > 0 && !exists(l.Dir):
 			errs = append(errs, fmt.Errorf("cannot load %s: %s", l.ID, firstError(l)))
 		default:
-			roots, known[l.Dir] = append(roots, p.of(l)), true
+			roots = append(roots, p.of(l))
+			known[l.Dir] = true
 		}
 	}
 	for _, dir := range unlistedDirs(config, known) {
@@ -224,7 +227,8 @@ func (p *Program) importer(pkg *Package) types.Importer {
 			return nil, errors.New(firstError(l))
 		}
 		if dep := p.of(l); dep.parsed {
-			if p.check(dep); dep.Types != nil {
+			p.check(dep)
+			if dep.Types != nil {
 				return dep.Types, nil
 			}
 		}

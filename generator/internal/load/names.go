@@ -109,7 +109,7 @@ func typeSpecs(files []*ast.File) map[string][]*ast.TypeSpec {
 }
 
 func unalias(specs map[string][]*ast.TypeSpec, name string) string {
-	// The count ends a cycle.
+	// A chain of aliases that is longer than the list of types is a cycle.
 	for range len(specs) {
 		if specs[name] == nil || !specs[name][0].Assign.IsValid() {
 			break
@@ -162,7 +162,7 @@ type DotImport struct {
 	Directives []Directive
 }
 
-// DotImports returns those of any build that has the generated file.
+// DotImports returns the dot imports of any build that has the generated file.
 func (p *Program) DotImports(pkg *Package) []DotImport {
 	var imports []DotImport
 	for _, file := range p.companions(pkg) {

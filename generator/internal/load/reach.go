@@ -116,6 +116,7 @@ func identifiers(node ast.Node) map[string]bool {
 
 // reachConstants takes a whole group, since a constant may repeat the line above it.
 func (p *Program) reachConstants(pkg *Package, decl declaration) {
+	// An empty comment at the group's own position marks it as visited.
 	if _, done := p.comments[decl.group.Pos()]; done {
 		return
 	}

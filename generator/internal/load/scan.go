@@ -52,7 +52,8 @@ func (p *Program) readDir(dir string) (sources []sourceFile, annotated bool) {
 		case err != nil:
 			p.diags.ErrorAt(token.Position{Filename: path}, err.Error()+"; make the file readable")
 		case bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")):
-			p.diags.ErrorAt(token.Position{Filename: path, Line: 1, Column: 1}, "the file is UTF-16, which Go does not read; save it as UTF-8")
+			start := token.Position{Filename: path, Line: 1, Column: 1}
+			p.diags.ErrorAt(start, "the file is UTF-16, which Go does not read; save it as UTF-8")
 		default:
 			sources = append(sources, sourceFile{path, text})
 			annotated = annotated || mayHaveDirective(text)
@@ -73,14 +74,18 @@ func (p *Program) parseRoot(pkg *Package, sources []sourceFile) {
 	var built, others []*ast.File
 	for _, source := range sources {
 		file, err := parser.ParseFile(p.diags.Files, source.path, source.text, parseMode)
-		if !slices.Contains(pkg.listed.GoFiles, source.path) && (err == nil || strings.HasSuffix(source.path, "_test.go") || slices.Contains(pkg.listed.IgnoredFiles, source.path)) {
+		isListed := slices.Contains(pkg.listed.GoFiles, source.path)
+		isExcluded := strings.HasSuffix(source.path, "_test.go") || slices.Contains(pkg.listed.IgnoredFiles, source.path)
+		// A file may be unlisted only because it does not parse. It then counts as built, so that its error is reported.
+		if !isListed && (err == nil || isExcluded) {
 			others = append(others, file)
 			continue
 		}
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			p.diags.ErrorAt(list[0].Pos, list[0].Msg+"; correct the syntax"+versionHint())
 		}
-		built, pkg.broken = append(built, file), pkg.broken || err != nil
+		built = append(built, file)
+		pkg.broken = pkg.broken || err != nil
 	}
 	if !pkg.parsed {
 		p.index(pkg, built)

@@ -62,7 +62,7 @@ func (p *Program) reachPromoted(pkg *Package, typeName, member string, seen map[
 	}
 }
 
-// membersOf treats a type that is declared as another as if it embedded that.
+// membersOf returns the fields or methods of a type. It treats "type A B" as if A embedded B.
 func membersOf(expr ast.Expr) []*ast.Field {
 	switch expr := expr.(type) {
 	case *ast.StructType:
@@ -73,9 +73,9 @@ func membersOf(expr ast.Expr) []*ast.Field {
 	return []*ast.Field{{Type: expr}}
 }
 
-// BrokenBy returns a place in the package that compiles only while a generated function,
-// or method of receiver, does not hide the promoted or predeclared name that it has.
-// This alone checks function bodies: with the name hidden, and without.
+// BrokenBy returns a place that would stop compiling if a function of this name, or a method of receiver,
+// were generated, because that would hide a promoted or predeclared name. It checks the package with and
+// without a stub of the function, and is the only step that checks function bodies.
 func (p *Program) BrokenBy(pkg *Package, receiver, name string) token.Pos {
 	if receiver != "" {
 		receiver = "(" + receiver + ")"
@@ -88,7 +88,10 @@ func (p *Program) BrokenBy(pkg *Package, receiver, name string) token.Pos {
 	files := p.companions(pkg)
 	before := p.faultyLines(pkg, files)
 	after := p.faultyLines(pkg, append(files, stub))
-	maps.DeleteFunc(after, func(line token.Position, _ token.Pos) bool { return before[line].IsValid() || line.Filename == "" })
+	maps.DeleteFunc(after, func(line token.Position, _ token.Pos) bool {
+		inStub := line.Filename == ""
+		return inStub || before[line].IsValid()
+	})
 	if len(after) == 0 {
 		return token.NoPos
 	}

@@ -30,7 +30,7 @@ func unlistedDirs(config Config, known map[string]bool) []string {
 			case entry == nil:
 			case entry.IsDir() && ignored(path):
 				return fs.SkipDir
-			case entry.IsDir() && path != top && (name == "testdata" || name == "vendor" || hidden(name) || exists(filepath.Join(path, "go.mod"))):
+			case entry.IsDir() && path != top && outsideWildcard(path):
 				return fs.SkipDir
 			case (name == JSONFile || isSource(name)) && !known[filepath.Dir(path)]:
 				known[filepath.Dir(path)] = true
@@ -40,6 +40,12 @@ func unlistedDirs(config Config, known map[string]bool) []string {
 		})
 	}
 	return dirs
+}
+
+// outsideWildcard reports whether ./... stops at a folder, whatever files it has.
+func outsideWildcard(dir string) bool {
+	name := filepath.Base(dir)
+	return name == "testdata" || name == "vendor" || hidden(name) || exists(filepath.Join(dir, "go.mod"))
 }
 
 // ignoredDirs returns a test for the folders that the go.mod at or above top excludes with "ignore".
