@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 )
 
 func (c *comparison) constraints(path string, was, is *node, wasInteger bool) {
@@ -16,32 +18,42 @@ func (c *comparison) constraints(path string, was, is *node, wasInteger bool) {
 			c.add(path, kindOf(breaks), "%s: %s → %s", name, cmp.Or(before, "none"), cmp.Or(after, "none"))
 		}
 	}
-	for _, side := range []struct {
-		sign  int64
-		names []string
-	}{
-		{+1, []string{"minimum", "exclusiveMinimum"}}, {-1, []string{"maximum", "exclusiveMaximum"}},
-		{+1, []string{"minLength"}}, {-1, []string{"maxLength"}},
-		// A map's size has one name in the strict form, and another in the ordinary one.
-		{+1, []string{"minItems", "minProperties"}}, {-1, []string{"maxItems", "maxProperties"}},
-	} {
-		before, after := boundOf(was, side.names, side.sign, wasInteger), boundOf(is, side.names, side.sign, wasInteger)
-		report(side.names[0], before.text, after.text, after.tighterThan(before))
+	for _, k := range constraint.Keywords {
+		if k.IsBound() && k.Like == "" {
+			before, after := boundOf(was, k, wasInteger), boundOf(is, k, wasInteger)
+			report(k.Name, before.text, after.text, after.tighterThan(before))
+		}
 	}
-	before, after := was.text("multipleOf"), is.text("multipleOf")
-	if wasInteger && before == "" && after != "" {
-		report("multipleOf", before, after, !divides(after, "1"))
-	} else {
-		report("multipleOf", before, after, after != "" && !divides(after, before))
+	for _, k := range constraint.Keywords {
+		before, after := was.text(k.Name), is.text(k.Name)
+		switch k.Tightens {
+		case constraint.UnlessDivisor:
+			step := before
+			if wasInteger && step == "" {
+				step = "1"
+			}
+			report(k.Name, before, after, after != "" && !divides(after, step))
+		case constraint.WhenChanged:
+			report(k.Name, before, after, after != "")
+		default: // bounds come first, and members last
+		}
 	}
-	// Whether one pattern takes all that another does is not worked out.
-	for _, name := range []string{"pattern", "format", "uniqueItems"} {
-		report(name, was.text(name), is.text(name), is.text(name) != "")
-	}
-	before, after = was.text("content"), is.text("content")
-	report("content", before, after, after != "" && (after != "JSON" || !strings.Contains(before, "JSON")) || strings.Contains(before, "JSON") && after == "")
+	before, after := was.text("content"), is.text("content")
+	report("content", before, after, contentBreaks(before, after))
 	report("default", compact(was.keywords["default"]), compact(is.keywords["default"]), false)
 	c.enum(path, members(was), members(is))
+}
+
+// contentBreaks reports whether a change to what a string must hold can harm an old call.
+func contentBreaks(before, after string) bool {
+	wasJSON := strings.Contains(before, "JSON")
+	switch after {
+	case "":
+		return wasJSON // the text would no longer be parsed
+	case "JSON":
+		return !wasJSON
+	}
+	return true
 }
 
 // bound is a limit, with its sign such that a greater value is tighter.
@@ -51,15 +63,23 @@ type bound struct {
 	exclusive bool
 }
 
-func boundOf(n *node, names []string, sign int64, isInteger bool) bound {
+// boundOf returns the tightest of n's bounds among side and the keywords that are like it.
+func boundOf(n *node, side *constraint.Keyword, isInteger bool) bound {
 	var tightest bound
-	for _, name := range names {
-		b := bound{text: n.text(name), value: number(n.text(name)), exclusive: strings.HasPrefix(name, "exclusive")}
-		isCount := !strings.HasSuffix(name, "imum")
-		if b.value == nil || isCount && sign > 0 && b.value.Sign() == 0 {
+	for _, k := range constraint.Keywords {
+		if k != side && k.Like != side.Name {
 			continue
 		}
-		b.value.Mul(b.value, big.NewRat(sign, 1))
+		b := bound{text: n.text(k.Name), value: number(n.text(k.Name)), exclusive: k.Exclusive}
+		if b.value == nil {
+			continue
+		}
+		if k.Counts && k.Tightens == constraint.WhenRaised && b.value.Sign() == 0 {
+			continue // every count is at least 0
+		}
+		if k.Tightens == constraint.WhenLowered {
+			b.value.Neg(b.value)
+		}
 		if b.exclusive {
 			b.text += " (exclusive)"
 		}

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -74,7 +74,7 @@ func (e *emitter) plainDecoder(t *model.Type) jen.Code {
 			return e.scalarDecoder(t)
 		}
 	case model.Known, model.Free:
-		return e.wire(t.Decoder)
+		return e.wire(t.Known.Decoder)
 	case model.Ref:
 		if name := e.decoderOf(t.Def); name != "" {
 			return jen.Id(name)
@@ -125,12 +125,11 @@ func (e *emitter) decoderParams(t jen.Code) jen.Code {
 // decode returns the statements that read one value into p.
 func (e *emitter) decode(t *model.Type, p place, s scope) []jen.Code {
 	statements := e.read(t, p, s)
-	most := cmp.Or(t.Rules.MaxItems, t.Rules.MaxProperties)
-	counts := t.Kind == model.Slice || t.Kind == model.Map || t.Decoder == "AnySlice" || t.Decoder == "AnyMap"
-	if most == nil || !counts {
+	most, bounded := t.CountBound(constraint.WhenLowered)
+	if !bounded || !t.Shape().In(constraint.Slice|constraint.Map) {
 		return statements
 	}
-	return append([]jen.Code{e.d().Dot("AtMost").Call(jen.Lit(*most))}, statements...)
+	return append([]jen.Code{e.d().Dot("AtMost").Call(jen.Lit(most.Count()))}, statements...)
 }
 
 func (e *emitter) read(t *model.Type, p place, s scope) []jen.Code {

@@ -1,12 +1,12 @@
 package emit
 
 import (
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -81,64 +81,38 @@ func (e *emitter) checks(t *model.Type, c jen.Code, p place, s scope) []jen.Code
 // ruleChecks returns one line for each of t's own rules.
 func (e *emitter) ruleChecks(t *model.Type, c jen.Code, p place, s scope) []jen.Code {
 	var lines []jen.Code
-	r, value := t.Rules, p.value()
+	value := p.value()
 	if t.Kind == model.Array {
 		value = jen.Add(p.expr).Index(jen.Op(":"))
 	}
-	check := func(function string, arguments ...jen.Code) {
-		lines = append(lines, e.wire(function).Call(append([]jen.Code{c, value}, arguments...)...))
-	}
-	bound := func(function, text string) {
-		if text != "" {
-			check(function, e.number(t, text))
-		}
-	}
-	count := func(function string, n *int) {
-		if n != nil {
-			check(function, jen.Lit(*n))
-		}
-	}
-	bound("Min", r.Minimum)
-	bound("Above", r.ExclusiveMinimum)
-	bound("Max", r.Maximum)
-	bound("Below", r.ExclusiveMaximum)
-	if t.Kind == model.Float && r.MultipleOf != "" {
-		check("DecimalMultipleOf", jen.Lit(r.MultipleOf))
-	} else {
-		bound("MultipleOf", r.MultipleOf)
-	}
-	if r.Enum != nil && t.Kind != model.String {
-		var members []jen.Code
-		for _, member := range r.Enum {
-			members = append(members, jen.Id(member))
-		}
-		check("OneOf", members...)
-	}
-	count("MinLength", r.MinLength)
-	count("MaxLength", r.MaxLength)
-	if r.Pattern != "" {
-		check("Match", e.patternTable(t, s))
-	}
-	if r.Format != "" {
-		check("Format", jen.Lit(r.Format))
-	}
-	count("MinItems", r.MinItems)
-	count("MaxItems", r.MaxItems)
-	count("MinProperties", r.MinProperties)
-	count("MaxProperties", r.MaxProperties)
-	if r.UniqueItems {
-		if t.Elem != nil && slices.Contains([]model.Kind{model.Bool, model.Int, model.Float, model.String}, t.Elem.Kind) {
-			check("Unique")
-		} else {
-			check("UniqueValues")
+	for _, check := range t.Checks() {
+		if check.Func != "" {
+			arguments := append([]jen.Code{c, value}, e.checkArguments(t, check, s)...)
+			lines = append(lines, e.wire(check.Func).Call(arguments...))
 		}
 	}
 	return lines
 }
 
+func (e *emitter) checkArguments(t *model.Type, check constraint.Check, s scope) []jen.Code {
+	var arguments []jen.Code
+	for _, value := range check.Values {
+		switch check.Argument {
+		case constraint.AsNumbers:
+			arguments = append(arguments, e.number(t, value))
+		case constraint.AsStrings:
+			arguments = append(arguments, jen.Lit(value))
+		case constraint.AsPattern:
+			arguments = append(arguments, e.patternTable(t, s))
+		case constraint.NotPassed:
+		}
+	}
+	return arguments
+}
+
 // number writes a bound. The model has made it a literal that Go reads too.
 func (e *emitter) number(t *model.Type, text string) jen.Code {
-	if t.Decoder != "Duration" {
+	if t.Shape() != constraint.Duration {
 		return jen.Id(text)
 	}
 	d, _ := time.ParseDuration(text)

@@ -4,34 +4,27 @@ import (
 	"encoding/json"
 	"go/types"
 	"math/big"
+	"slices"
 	"strconv"
 	"time"
+
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 )
 
 // checkBounds puts a part's bounds in canonical form, and refuses those that no value meets.
 func (b *builder) checkBounds(t *Type, at site) {
-	r := &t.Rules
-	for _, pair := range []struct {
-		noun        string
-		least, most *int
-	}{{"Length", r.MinLength, r.MaxLength}, {"Items", r.MinItems, r.MaxItems}, {"Properties", r.MinProperties, r.MaxProperties}} {
-		if pair.least != nil && pair.most != nil && *pair.least > *pair.most {
-			b.errorf(at, "min%s %d exceeds max%[1]s %[3]d; lower one or raise the other", pair.noun, *pair.least, *pair.most)
-		}
-	}
-	for _, k := range keywords[:5] {
-		bound := k.of(r).(*string)
-		if *bound == "" {
-			continue
-		}
+	b.checkCounts(t, at)
+	numbers := slices.DeleteFunc(t.Checks(), func(check constraint.Check) bool { return check.Number == nil })
+	for _, k := range numbers {
+		bound := k.Number(&t.Rules)
 		value := parseBound(t, *bound)
 		switch {
-		case value == nil && t.Decoder == "Duration":
-			b.errorf(at, "%s=%s is not a duration; give it a unit, as in 90s", k.name, *bound)
+		case value == nil && t.Shape() == constraint.Duration:
+			b.errorf(at, "%s=%s is not a duration; give it a unit, as in 90s", k.Name, *bound)
 		case value == nil:
-			b.errorf(at, "%s=%s is not a number that %s can hold; correct it, or use a wider type", k.name, *bound, b.spell(t.Go))
-		case k.name == "multipleOf" && value.Sign() <= 0:
-			b.errorf(at, "multipleOf=%s is not positive; correct it", *bound)
+			b.errorf(at, "%s=%s is not a number that %s can hold; correct it, or use a wider type", k.Name, *bound, b.spell(t.Go))
+		case k.Tightens == constraint.UnlessDivisor && value.Sign() <= 0:
+			b.errorf(at, "%s=%s is not positive; correct it", k.Name, *bound)
 		default:
 			continue
 		}
@@ -41,10 +34,9 @@ func (b *builder) checkBounds(t *Type, at site) {
 		roundBounds(t)
 	}
 	if t.Kind == Float {
-		for _, k := range keywords[:5] {
-			if bound := k.of(r).(*string); *bound != "" {
-				*bound = canonicalNumber(t, *bound)
-			}
+		for _, k := range numbers {
+			bound := k.Number(&t.Rules)
+			*bound = canonicalNumber(t, *bound)
 		}
 	}
 	if leavesNothing(t) {
@@ -52,9 +44,28 @@ func (b *builder) checkBounds(t *Type, at site) {
 	}
 }
 
+// checkCounts refuses a least number of characters, items or keys that is above the most.
+func (b *builder) checkCounts(t *Type, at site) {
+	least, hasLeast := t.CountBound(constraint.WhenRaised)
+	most, hasMost := t.CountBound(constraint.WhenLowered)
+	if hasLeast && hasMost && least.Count() > most.Count() {
+		b.errorf(at, "%s %d exceeds %s %d; lower one or raise the other", least.Name, least.Count(), most.Name, most.Count())
+	}
+}
+
+// CountBound returns the lower or upper bound on t's characters, items or keys.
+func (t *Type) CountBound(side constraint.Direction) (constraint.Check, bool) {
+	for _, check := range t.Checks() {
+		if check.Counts && check.Tightens == side {
+			return check, true
+		}
+	}
+	return constraint.Check{}, false
+}
+
 // parseBound returns nil unless text is within the range of t.
 func parseBound(t *Type, text string) *big.Rat {
-	if t.Decoder == "Duration" {
+	if t.Shape() == constraint.Duration {
 		d, err := time.ParseDuration(text)
 		if err != nil {
 			return nil

@@ -35,7 +35,7 @@ func (b *builder) selfDecoding(t types.Type, at site) *Type {
 	case isText && textFrom >= 0:
 		return b.embedded(t, textFrom, at)
 	case isText:
-		built := text("", annotations.Rules{})
+		built := text(annotations.Rules{})
 		b.addEnum(built.Elem, t, false, at)
 		return built
 	}
@@ -85,7 +85,7 @@ func (b *builder) stated(t *types.Named, d *annotations.Type, at site) *Type {
 	case isJSON:
 		built = &Type{Kind: Custom, Elem: form}
 	case isText && form.Kind == String:
-		built = text("", form.Rules)
+		built = text(form.Rules)
 	case d.As == "fields" && !isText:
 		built = form
 	default:
@@ -115,7 +115,7 @@ func (b *builder) statedForm(t *types.Named, as string, isJSON bool, at site) *T
 	switch as {
 	case "json":
 		// A nil Go type stands for json.RawMessage, which may not have been loaded.
-		return &Type{Kind: Free, Decoder: "Raw", Hint: anyHint}
+		return knownRaw.use()
 	case "fields":
 		form := b.structural(t, at)
 		form.Go = t

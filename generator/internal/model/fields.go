@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 )
 
 func (b *builder) fillStruct(def *Def, s *types.Struct, at site) {
@@ -130,8 +132,8 @@ func (b *builder) field(m member) *Field {
 
 // describesOpenValue allows type=object on a map, although the strict form carries it otherwise.
 func describesOpenValue(t *Type, claimed string) bool {
-	form := t.Form()
-	return claimed == "object" && (form.Kind == Map || form.Decoder == "AnyMap") || claimed == "array" && form.Decoder == "AnySlice"
+	shape := t.Form().Shape()
+	return claimed == "object" && shape == constraint.Map || claimed == "array" && shape.In(constraint.Slice)
 }
 
 // JSONType returns the type that t has in the strict form.
@@ -151,12 +153,12 @@ func (f *Field) FreeText() bool {
 	form := f.Type.Form()
 	switch {
 	case form.Kind == Free:
-		return form.Decoder == "Any" || form.Decoder == "Raw"
+		return form.Known.takesNull
 	case form.Kind != String:
 		return false
 	case form.Rules.Enum != nil:
 		return slices.ContainsFunc(form.Rules.Enum, func(member string) bool { return strings.EqualFold(member, "null") })
 	}
 	value := f.Type.Value()
-	return (value.Kind != Known || value.Decoder == "Bytes") && len(refusals(form, `"null"`)) == 0
+	return (value.Kind != Known || value.Known.takesNull) && len(refusals(form, `"null"`)) == 0
 }

@@ -8,6 +8,7 @@ import (
 	"go/types"
 
 	"github.com/toolgen/toolgen/annotations"
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 )
 
 // Package is everything that one package generates.
@@ -89,8 +90,8 @@ const (
 	Pointer
 	Embedded // a struct that is decoded by the method of its field Selector
 	Ref      // a struct, a union or a recursive collection: see Def
-	Known    // decoded by the wire function Decoder, and described by Elem
-	Free     // open JSON in a string, decoded by the wire function Decoder
+	Known    // decoded by a function of wire, and described by Elem
+	Free     // open JSON in a string, decoded by a function of wire
 	Text     // Elem is the string that UnmarshalText gets
 	Custom   // Elem is the value that UnmarshalJSON gets
 )
@@ -106,7 +107,8 @@ type Type struct {
 	Def       *Def
 	Len       int64
 	Selector  string
-	Decoder   string
+	// Known is set for a type that has a row in known.go.
+	Known *KnownType
 	// Least and Most are an integer type's own bounds, where they are worth stating.
 	Least, Most string
 	// Doc is the Go type's comment, for a field that has none.
@@ -205,6 +207,41 @@ func (t *Type) Form() *Type {
 	}
 	return t
 }
+
+// Shape says which keywords fit t itself. It is zero if none does.
+func (t *Type) Shape() constraint.Shape {
+	switch t.Kind {
+	case Int:
+		return constraint.Integer
+	case Float:
+		return constraint.Float
+	case String:
+		return constraint.String
+	case Map:
+		return constraint.Map
+	case Slice:
+		if t.Elem.isScalar() {
+			return constraint.ScalarSlice
+		}
+		return constraint.OtherSlice
+	case Array:
+		if t.Elem.isScalar() {
+			return constraint.ScalarArray
+		}
+		return constraint.OtherArray
+	case Known, Free:
+		return t.Known.shape
+	default:
+		return 0
+	}
+}
+
+func (t *Type) isScalar() bool {
+	return t.Kind == Bool || t.Kind == Int || t.Kind == Float || t.Kind == String
+}
+
+// Checks lists t's own rules, without those of its parts.
+func (t *Type) Checks() []constraint.Check { return constraint.Lower(t.Shape(), t.Rules) }
 
 // Uses returns the types that d's fields, variants or body have.
 func (d *Def) Uses() []*Type {

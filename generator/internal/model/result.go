@@ -96,12 +96,8 @@ func marshaled(t types.Type) *Result {
 	jsonMarshaler, _ := method(t, "MarshalJSON")
 	textMarshaler, _ := method(t, "MarshalText")
 	switch {
-	case isNamed(t, "time", "Time"):
-		return &Result{Type: "string", Format: "date-time"}
-	case isNamed(t, "time", "Duration"):
-		return &Result{Type: "integer", Description: "Nanoseconds."}
-	case isNamed(t, "encoding/json", "Number"):
-		return &Result{Type: "number"}
+	case knownResult(t) != nil:
+		return knownResult(t)
 	case jsonMarshaler != nil || types.IsInterface(t):
 		return &Result{}
 	case textMarshaler == nil:

@@ -2,64 +2,36 @@ package model
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 
 	"github.com/toolgen/toolgen/annotations"
-)
-
-// keyword ties a name to its place in Rules, and to the kinds that it fits.
-type keyword struct {
-	name string
-	// of returns a *string, **int or *bool.
-	of    func(*annotations.Rules) any
-	kinds []Kind
-}
-
-var (
-	numbers  = []Kind{Int, Float}
-	keywords = []keyword{
-		{"minimum", func(r *annotations.Rules) any { return &r.Minimum }, numbers},
-		{"maximum", func(r *annotations.Rules) any { return &r.Maximum }, numbers},
-		{"exclusiveMinimum", func(r *annotations.Rules) any { return &r.ExclusiveMinimum }, numbers},
-		{"exclusiveMaximum", func(r *annotations.Rules) any { return &r.ExclusiveMaximum }, numbers},
-		{"multipleOf", func(r *annotations.Rules) any { return &r.MultipleOf }, numbers},
-		{"minLength", func(r *annotations.Rules) any { return &r.MinLength }, []Kind{String}},
-		{"maxLength", func(r *annotations.Rules) any { return &r.MaxLength }, []Kind{String}},
-		{"pattern", func(r *annotations.Rules) any { return &r.Pattern }, []Kind{String}},
-		{"format", func(r *annotations.Rules) any { return &r.Format }, []Kind{String}},
-		{"minItems", func(r *annotations.Rules) any { return &r.MinItems }, []Kind{Slice}},
-		{"maxItems", func(r *annotations.Rules) any { return &r.MaxItems }, []Kind{Slice}},
-		{"uniqueItems", func(r *annotations.Rules) any { return &r.UniqueItems }, []Kind{Slice, Array}},
-		{"minProperties", func(r *annotations.Rules) any { return &r.MinProperties }, []Kind{Map}},
-		{"maxProperties", func(r *annotations.Rules) any { return &r.MaxProperties }, []Kind{Map}},
-	}
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 )
 
 // constrain gives each keyword to the outermost part of t that it fits, and then checks each part.
 func (b *builder) constrain(t *Type, rules annotations.Rules, at site) {
-	if value := innermostKnown(t); value != nil && value.Decoder == "Time" && rules.Format == "date" {
-		value.Decoder, value.Elem.Rules.Format = "Date", "date"
+	if value := innermostKnown(t); value != nil {
+		if selected := value.Known.byFormat[rules.Format]; selected != nil {
+			value.Known, value.Elem = selected, selected.use().Elem
+		}
 	}
-	for _, k := range keywords {
-		given := reflect.ValueOf(k.of(&rules)).Elem()
-		if given.IsZero() {
+	for _, k := range constraint.Keywords {
+		given := k.Read(&rules)
+		if given == nil || k.Name == constraint.Enum {
 			continue
 		}
 		target, fixed := holder(t, k)
 		if target == nil {
-			b.errorf(at, "%s does not apply to %s; %s", k.name, b.spell(t.Go), alternative(k.name, t))
+			b.errorf(at, "%s does not apply to %s; %s", k.Name, b.spell(t.Go), alternative(k, t))
 			continue
 		}
-		switch place := reflect.ValueOf(k.of(&target.Rules)).Elem(); {
-		case reflect.DeepEqual(place.Interface(), given.Interface()):
-		case fixed || !place.IsZero():
-			b.errorf(at, "%s cannot be changed on %s, whose form is fixed; remove it, and check the rule in a Validate method", k.name, b.spell(t.Go))
+		switch current := k.Read(&target.Rules); {
+		case slices.Equal(current, given):
+		case fixed || current != nil:
+			b.errorf(at, "%s cannot be changed on %s, whose form is fixed; remove it, and check the rule in a Validate method",
+				k.Name, b.spell(t.Go))
 		default:
-			place.Set(given)
-			if k.name == "pattern" {
-				target.Rules.GoPattern = rules.GoPattern
-			}
+			k.Copy(&target.Rules, &rules)
 		}
 	}
 	errorsBefore := b.diags.Errors
@@ -79,14 +51,9 @@ func innermostKnown(t *Type) *Type {
 }
 
 // holder returns the part of t that takes a keyword. It is fixed if it only describes what a decoder does.
-func holder(t *Type, k keyword) (target *Type, fixed bool) {
+func holder(t *Type, k *constraint.Keyword) (target *Type, fixed bool) {
 	for ; t != nil; t = t.Elem {
-		isBound := slices.Equal(k.kinds, numbers) && k.name != "multipleOf"
-		switch {
-		case slices.Contains(k.kinds, t.Kind),
-			t.Decoder == "Duration" && isBound,
-			t.Decoder == "AnySlice" && k.kinds[0] == Slice,
-			t.Decoder == "AnyMap" && k.kinds[0] == Map:
+		if k.Fits(t.Shape()) {
 			return t, fixed
 		}
 		fixed = fixed || t.Kind == Known
@@ -94,14 +61,14 @@ func holder(t *Type, k keyword) (target *Type, fixed bool) {
 	return nil, false
 }
 
-func alternative(name string, t *Type) string {
-	bound := map[string]int{"min": 0, "max": 1}
-	names := map[Kind][2]string{
-		String: {"minLength", "maxLength"}, Slice: {"minItems", "maxItems"}, Map: {"minProperties", "maxProperties"},
-		Int: {"minimum", "maximum"}, Float: {"minimum", "maximum"},
-	}
-	if side, ok := bound[name[:3]]; ok && names[t.Value().Kind][side] != "" {
-		return "remove it, or use " + names[t.Value().Kind][side]
+// alternative suggests, for a bound that does not fit t, the one on the same side that does.
+func alternative(unfit *constraint.Keyword, t *Type) string {
+	if value := t.Value(); unfit.IsBound() && !unfit.Exclusive && value.Known == nil {
+		for _, k := range constraint.Keywords {
+			if k.Tightens == unfit.Tightens && !k.Exclusive && k.Fits(value.Shape()) {
+				return "remove it, or use " + k.Name
+			}
+		}
 	}
 	return "remove it, or check the rule in a Validate method"
 }
@@ -109,7 +76,7 @@ func alternative(name string, t *Type) string {
 // restrict applies a tag's enum, which may narrow a type's own, and checks the members against the other rules.
 func (b *builder) restrict(t *Type, listed []string, at site) {
 	target := t.Innermost()
-	if listed != nil && (innermostKnown(t) != nil || !slices.Contains([]Kind{String, Int, Float}, target.Kind)) {
+	if listed != nil && (innermostKnown(t) != nil || !constraint.Named(constraint.Enum).Fits(target.Shape())) {
 		b.errorf(at, "enum does not apply to %s; remove it, or check the rule in a Validate method", b.spell(t.Go))
 		return
 	}
@@ -126,9 +93,10 @@ func (b *builder) restrict(t *Type, listed []string, at site) {
 			members = append(members, member)
 		}
 	}
+	isAccepted := func(member string) bool { return accepts(&plain, literal(&plain, member)) }
 	if listed != nil {
 		target.Rules.Enum = members
-	} else if target.Rules.Enum != nil && !slices.ContainsFunc(target.Rules.Enum, func(m string) bool { return accepts(&plain, literal(&plain, m)) }) {
+	} else if target.Rules.Enum != nil && !slices.ContainsFunc(target.Rules.Enum, isAccepted) {
 		b.errorf(at, "no constant of %s meets these rules; remove the rules", b.spell(target.Go))
 	}
 }

@@ -43,7 +43,7 @@ func (b *builder) resolve(t types.Type, at site) *Type {
 		}
 	}
 	if known := knownType(t); known != nil {
-		return known
+		return known.use()
 	}
 	if _, isInterface := t.Underlying().(*types.Interface); !isInterface {
 		if own := b.selfDecoding(t, at); own != nil {
@@ -84,14 +84,14 @@ func (b *builder) collection(t types.Type, at site) *Type {
 	case *types.Slice:
 		switch {
 		case types.Identical(u.Elem(), types.Typ[types.Byte]):
-			return known("Bytes", "Base64.", annotations.Rules{})
+			return knownBytes.use()
 		case isAny(u.Elem()):
-			return &Type{Kind: Free, Decoder: "AnySlice", Hint: "A JSON array, written as a string."}
+			return knownAnySlice.use()
 		}
 		return &Type{Kind: Slice, Elem: b.typeOf(u.Elem(), at)}
 	case *types.Map:
 		if isAny(u.Elem()) && types.Identical(u.Key(), types.Typ[types.String]) {
-			return &Type{Kind: Free, Decoder: "AnyMap", Hint: "A JSON object, written as a string."}
+			return knownAnyMap.use()
 		}
 		key := b.typeOf(u.Key(), at)
 		if !slices.Contains([]Kind{String, Int, Text, Invalid}, key.Kind) {
@@ -179,7 +179,7 @@ func (b *builder) iface(t types.Type, u *types.Interface, at site) *Type {
 		}
 	}
 	if u.Empty() {
-		return &Type{Kind: Free, Decoder: "Any", Hint: anyHint}
+		return knownAny.use()
 	}
 	return b.errorf(at, `%s is an interface, so its JSON form is unknown; mark it //toolgen:union, or leave the field out with json:"-"`, b.spell(t))
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/internal/provider"
 )
@@ -120,7 +121,7 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 		moved, keywords = append(moved, keywords...), []keyword{quotedForm(inner)}
 	}
 	for _, k := range slices.Concat(keywords, extra) {
-		if s.Type != "" && f.target.Keeps(k.name, k.values) {
+		if s.Type != "" && !k.isWordsOnly() && f.target.Keeps(k.name, k.values) {
 			k.setOn(s)
 		} else {
 			moved = append(moved, k)
@@ -148,7 +149,11 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 
 // content names what a string must hold, where no keyword says so.
 func content(t *model.Type) string {
-	return map[string]string{"Bytes": "base64", "Any": "JSON", "Raw": "JSON", "AnyMap": "a JSON object", "AnySlice": "a JSON array"}[cmp.Or(t.Value().Decoder, t.Form().Decoder)]
+	known := cmp.Or(t.Value().Known, t.Form().Known)
+	if known == nil {
+		return ""
+	}
+	return known.Content
 }
 
 func quotedForm(t *model.Type) keyword {
@@ -180,8 +185,9 @@ func (f *form) shape(t *model.Type) (*jsonschema.Schema, []keyword) {
 func (f *form) mapShape(t *model.Type) (*jsonschema.Schema, []keyword) {
 	keywords := keywordsOf(t)
 	if f.target.MapsAsPairs {
-		for i := range keywords {
-			keywords[i].name = strings.Replace(keywords[i].name, "Properties", "Items", 1)
+		// Each key is then an item.
+		for i, k := range keywords {
+			keywords[i].name = cmp.Or(constraint.Named(k.name).Like, k.name)
 		}
 		return &jsonschema.Schema{Type: "array", Items: f.object([]*model.Field{{Name: "key", Type: t.Key}, {Name: "value", Type: t.Elem}})}, keywords
 	}

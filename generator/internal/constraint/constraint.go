@@ -1,0 +1,203 @@
+// Package constraint describes each keyword once. Validators, schemas, the
+// judging of defaults and the comparing of manifests all read its table.
+package constraint
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/toolgen/toolgen/annotations"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// Shape is a set of the sorts of value that keywords tell apart.
+type Shape uint
+
+// The shapes. Scalars are booleans, numbers and strings, which == can compare.
+const (
+	Integer Shape = 1 << iota
+	Float
+	Duration
+	String
+	ScalarSlice
+	OtherSlice
+	ScalarArray
+	OtherArray
+	Map
+
+	Slice = ScalarSlice | OtherSlice
+)
+
+// In reports whether s is among the shapes of set.
+func (s Shape) In(set Shape) bool { return s&set != 0 }
+
+// Direction says which change to a keyword's value refuses calls that passed before.
+type Direction int
+
+// The directions. Adding a keyword tightens, and removing one loosens.
+const (
+	WhenChanged      Direction = iota // two values cannot be ranked
+	WhenRaised                        // a lower bound
+	WhenLowered                       // an upper bound
+	UnlessDivisor                     // a step, which loosens if it divides the old one
+	WhenMemberIsLost                  // a list of what is allowed
+)
+
+// Keyword is one row of the table.
+type Keyword struct {
+	Name string
+	// Sentence says the rule in a description. The value replaces "_", and "(s)" marks a plural.
+	Sentence string
+	// WordsOnly says that JSON Schema has no such keyword, so every schema gets the sentence.
+	WordsOnly bool
+	Tightens  Direction
+	// Exclusive says that a bound is not itself allowed.
+	Exclusive bool
+	// Like names the keyword, if it is another, that bounds the same thing from the same side.
+	Like string
+	Slot
+	// calls has an entry for each set of shapes that the keyword fits.
+	calls []Call
+}
+
+// Named returns the keyword of that name, or nil.
+func Named(name string) *Keyword {
+	i := slices.IndexFunc(Keywords, func(k *Keyword) bool { return k.Name == name })
+	if i < 0 {
+		return nil
+	}
+	return Keywords[i]
+}
+
+// Fits reports whether the keyword applies to a value of that shape.
+func (k *Keyword) Fits(shape Shape) bool { return k.callFor(shape).on != 0 }
+
+// IsBound reports whether the keyword is a lower or an upper bound.
+func (k *Keyword) IsBound() bool { return k.Tightens == WhenRaised || k.Tightens == WhenLowered }
+
+func (k *Keyword) callFor(shape Shape) Call {
+	for _, call := range k.calls {
+		if shape.In(call.on) {
+			return call
+		}
+	}
+	return Call{}
+}
+
+// Slot is a keyword's place in [annotations.Rules].
+type Slot struct {
+	// Read returns the value as text, or nil if it is not set. Only a list has several elements.
+	Read func(*annotations.Rules) []string
+	Copy func(to, from *annotations.Rules)
+	// Number is set if the value is a number of the field's own type, which the model checks and respells.
+	Number func(*annotations.Rules) *string
+	// Counts says that the value is a number of characters, items or keys.
+	Counts bool
+}
+
+func slot[T any](field func(*annotations.Rules) *T, asText func(T) []string) Slot {
+	return Slot{
+		Read: func(r *annotations.Rules) []string { return asText(*field(r)) },
+		Copy: func(to, from *annotations.Rules) { *field(to) = *field(from) },
+	}
+}
+
+func text(field func(*annotations.Rules) *string) Slot {
+	return slot(field, func(value string) []string {
+		if value == "" {
+			return nil
+		}
+		return []string{value}
+	})
+}
+
+func number(field func(*annotations.Rules) *string) Slot {
+	s := text(field)
+	s.Number = field
+	return s
+}
+
+func count(field func(*annotations.Rules) **int) Slot {
+	s := slot(field, func(n *int) []string {
+		if n == nil {
+			return nil
+		}
+		return []string{strconv.Itoa(*n)}
+	})
+	s.Counts = true
+	return s
+}
+
+func flag(field func(*annotations.Rules) *bool) Slot {
+	return slot(field, func(set bool) []string {
+		if !set {
+			return nil
+		}
+		return []string{"true"}
+	})
+}
+
+func list(field func(*annotations.Rules) *[]string) Slot {
+	return slot(field, func(values []string) []string { return values })
+}
+
+// pattern keeps the two spellings of a pattern together.
+func pattern() Slot {
+	s := text(func(r *annotations.Rules) *string { return &r.Pattern })
+	s.Copy = func(to, from *annotations.Rules) { to.Pattern, to.GoPattern = from.Pattern, from.GoPattern }
+	return s
+}
+
+// Argument says how generated code passes a keyword's values to its check.
+type Argument int
+
+// The ways to pass values.
+const (
+	AsNumbers Argument = iota
+	AsStrings
+	AsPattern // a *wire.Pattern
+	NotPassed
+)
+
+// Call is the function of package wire that checks a keyword on some shapes.
+type Call struct {
+	on Shape
+	// Func is empty if the decoder enforces the rule by itself.
+	Func     string
+	Argument Argument
+	// run calls Func now, as generated code will later.
+	run runner
+}
+
+// Check is a keyword with its value, at one use of a type.
+type Check struct {
+	*Keyword
+	Call
+	Values []string
+	// IsText says that Values are strings in a schema. Otherwise they are JSON.
+	IsText    bool
+	goPattern string
+}
+
+// Lower lists the checks that rules ask of a value, in the order in which they run.
+func Lower(shape Shape, rules annotations.Rules) []Check {
+	var checks []Check
+	for _, k := range Keywords {
+		if values := k.Read(&rules); values != nil {
+			isText := shape.In(String|Duration) && !k.Counts
+			checks = append(checks, Check{Keyword: k, Call: k.callFor(shape), Values: values, IsText: isText, goPattern: rules.GoPattern})
+		}
+	}
+	return checks
+}
+
+// Count returns the value of a keyword that counts.
+func (check Check) Count() int { return parse[int](check.Values[0]) }
+
+// Run reports to c if value breaks the rule. By its shape, value is an int64 or a uint64,
+// a float32 or a float64, a time.Duration, a string, a []any or a map[string]any.
+func (check Check) Run(c wire.Checker, value any) {
+	if check.run != nil {
+		check.run(c, value, check)
+	}
+}
