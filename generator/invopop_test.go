@@ -127,6 +127,10 @@ var deliberateDifferences = []struct {
 		`required {"minimum":1,"type":"integer"}`, `required {"maximum":255,"minimum":1,"type":"integer"}`,
 	},
 	{
+		"encoding/json has no inline option; embed the struct instead", taggedField{struct{ X int }{}, `json:"#,inline"`},
+		`optional null`, `required {"additionalProperties":false,"properties":{"X":{"type":"integer"}},"required":["X"],"type":"object"}`,
+	},
+	{
 		"a quoted boolean is not just any string", taggedField{false, `json:"#,string"`},
 		`required {"type":"string"}`, `required {"enum":["true","false"],"type":"string"}`,
 	},
@@ -149,6 +153,7 @@ var notFollowed = []struct {
 	{keyed("", "anyof_ref=a;b"), `"anyOf"`, "a strict schema cannot say this", false},
 	{keyed("", "oneof_type=string;integer"), `"oneOf"`, "a strict schema cannot say this", false},
 	{keyed("", "anyof_type=string;integer"), `"anyOf"`, "a strict schema cannot say this", false},
+	{keyed("", "required,nullable"), `{"type":"null"}`, "null means not given", false},
 	{keyed("", "type=integer"), `"type":"integer"`, "type=integer", false},
 	{keyed("", "format=colour"), `"format":"colour"`, "use one of date-time", false},
 }
