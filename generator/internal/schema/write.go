@@ -1,13 +1,15 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/invopop/jsonschema"
+
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 )
 
 // object writes a JSON object whose keys keep their order.
@@ -53,6 +55,21 @@ func (o *object) schema(name string, s *jsonschema.Schema) {
 	}
 }
 
+func (o *object) schemas(name string, list []*jsonschema.Schema) {
+	if list == nil {
+		return
+	}
+	o.key(name)
+	o.out.WriteByte('[')
+	for i, s := range list {
+		if i > 0 {
+			o.out.WriteByte(',')
+		}
+		writeSchema(o.out, s)
+	}
+	o.out.WriteByte(']')
+}
+
 func (o *object) end() {
 	if !o.begun {
 		o.out.WriteByte('{')
@@ -60,6 +77,7 @@ func (o *object) end() {
 	o.out.WriteByte('}')
 }
 
+// quote returns s as a JSON string. Plain ASCII, the usual case, needs no encoder.
 func quote(s string) string {
 	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
 		return `"` + s + `"`
@@ -67,7 +85,7 @@ func quote(s string) string {
 	return encode(s)
 }
 
-// encode takes strings, raw JSON and lists of them, which cannot fail.
+// encode cannot fail on what it is given: strings, and numbers and raw JSON that the model has checked.
 func encode(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
@@ -83,27 +101,19 @@ func JSON(s *jsonschema.Schema) string {
 	return out.String()
 }
 
-// writeSchema stands in for Schema.MarshalJSON, which drops an empty required,
-// puts type and description after the properties, and escapes < and >.
+// writeSchema lays out what Schema.MarshalJSON cannot: that drops an empty required, which strict modes
+// ask for, puts type and description after the properties, where a model reads them last, and escapes < and >.
 func writeSchema(out *strings.Builder, s *jsonschema.Schema) {
 	if s == jsonschema.FalseSchema {
 		out.WriteString("false")
 		return
 	}
 	o := object{out: out}
-	o.text("$ref", s.Ref)
-	o.text("type", s.Type)
-	o.text("title", s.Title)
-	o.text("description", s.Description)
-	writeConstraints(&o, s)
-	if s.AnyOf != nil {
-		o.key("anyOf")
-		for i, branch := range s.AnyOf {
-			out.WriteByte("[,"[min(i, 1)])
-			writeSchema(out, branch)
-		}
-		out.WriteByte(']')
+	keywords := plainKeywords(s)
+	for _, name := range slices.SortedFunc(maps.Keys(keywords), inKeywordOrder) {
+		o.raw(name, string(keywords[name]))
 	}
+	o.schemas("anyOf", s.AnyOf)
 	o.schema("items", s.Items)
 	if s.Properties != nil {
 		o.key("properties")
@@ -130,33 +140,27 @@ func writeSchema(out *strings.Builder, s *jsonschema.Schema) {
 	o.end()
 }
 
-func writeConstraints(o *object, s *jsonschema.Schema) {
-	count := func(name string, n *uint64) {
-		if n != nil {
-			o.raw(name, strconv.FormatUint(*n, 10))
-		}
+// plainKeywords has the library spell every keyword of s but those that writeSchema lays out itself.
+func plainKeywords(s *jsonschema.Schema) map[string]json.RawMessage {
+	// Without its MarshalJSON, the struct is encoded by its tags, and < and > stay as they are.
+	type withoutMethods jsonschema.Schema
+	plain := withoutMethods(*s)
+	plain.AnyOf, plain.Items, plain.Definitions = nil, nil, nil
+	plain.Properties, plain.Required, plain.PropertyNames, plain.AdditionalProperties = nil, nil, nil, nil
+	var keywords map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(encode(&plain)), &keywords) // it has just been encoded
+	return keywords
+}
+
+// keywordOrder says what a value is, then what it must obey, and last what it might be.
+var keywordOrder = func() []string {
+	names := []string{"$ref", "type", "title", "description", constraint.Enum}
+	for _, k := range constraint.Keywords {
+		names = append(names, k.Name)
 	}
-	if s.Enum != nil {
-		o.raw("enum", encode(s.Enum))
-	}
-	o.raw("minimum", string(s.Minimum))
-	o.raw("exclusiveMinimum", string(s.ExclusiveMinimum))
-	o.raw("maximum", string(s.Maximum))
-	o.raw("exclusiveMaximum", string(s.ExclusiveMaximum))
-	o.raw("multipleOf", string(s.MultipleOf))
-	count("minLength", s.MinLength)
-	count("maxLength", s.MaxLength)
-	o.text("pattern", s.Pattern)
-	o.text("format", s.Format)
-	count("minItems", s.MinItems)
-	count("maxItems", s.MaxItems)
-	o.flag("uniqueItems", s.UniqueItems)
-	count("minProperties", s.MinProperties)
-	count("maxProperties", s.MaxProperties)
-	if s.Default != nil {
-		o.raw("default", encode(s.Default))
-	}
-	if s.Examples != nil {
-		o.raw("examples", encode(s.Examples))
-	}
+	return append(names, "default", "examples")
+}()
+
+func inKeywordOrder(a, b string) int {
+	return cmp.Or(slices.Index(keywordOrder, a)-slices.Index(keywordOrder, b), strings.Compare(a, b))
 }
