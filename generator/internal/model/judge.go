@@ -2,6 +2,8 @@ package model
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 
 	"github.com/toolgen/toolgen/annotations"
 	"github.com/toolgen/toolgen/generator/internal/constraint"
@@ -23,10 +25,18 @@ func refusals(t *Type, text string) []string {
 	var reasons []string
 	if report != nil {
 		for _, issue := range report.Issues {
-			reasons = append(reasons, issue.Message)
+			reasons = append(reasons, asClause(issue.Message))
 		}
 	}
 	return reasons
+}
+
+// asClause makes a clause of a fault's message. A parser's own error is one already.
+func asClause(message string) string {
+	if cause, ok := strings.CutPrefix(message, "is not valid: "); ok {
+		return cause
+	}
+	return "it " + message
 }
 
 // judge decodes one value and runs t's checks on it.
@@ -71,11 +81,36 @@ func decodeValue(d *wire.Decoder, t *Type) any {
 		return items
 	case Known, Free:
 		return t.Known.decode(d)
-	case Map, Ref:
+	case Text:
+		return decodeText(d, t)
+	case Map:
+		return decodeMap(d, t)
+	case Ref, Invalid:
 		return decoded(d, wire.Raw[json.RawMessage])
 	default:
 		return judge(d, t.Elem)
 	}
+}
+
+func decodeText(d *wire.Decoder, t *Type) any {
+	// The name decides, since //toolgen:type may restate a known type's form and still leave it its parser.
+	known := knownType(t.Go)
+	if known == nil || known.parser == nil {
+		return judge(d, t.Elem)
+	}
+	value := known.parser()
+	wire.Text(d, value, func(d *wire.Decoder, text *string) { *text, _ = judge(d, t.Elem).(string) })
+	return value
+}
+
+func decodeMap(d *wire.Decoder, t *Type) map[string]any {
+	// A key is kept as it prints, so two spellings of one address count as one key.
+	decodeKey := func(d *wire.Decoder, key *string) { *key = fmt.Sprint(judge(d, t.Key)) }
+	var members map[string]any
+	for value := range wire.Map(d, &members, decodeKey) {
+		*value = judge(d, t.Elem)
+	}
+	return members
 }
 
 func decodeScalar(d *wire.Decoder, t *Type) any {

@@ -1,8 +1,13 @@
 package model
 
 import (
+	"encoding"
 	"encoding/json"
 	"go/types"
+	"log/slog"
+	"math/big"
+	"net"
+	"net/netip"
 	"slices"
 
 	"github.com/toolgen/toolgen/annotations"
@@ -34,6 +39,8 @@ type KnownType struct {
 	Decoder string
 	// decode calls Decoder now, to judge a default or an example.
 	decode func(*wire.Decoder) any
+	// parser makes a value of a Text type, to the same end. It is nil if the generator does not import the type.
+	parser func() encoding.TextUnmarshaler
 	// The value travels as a string with the rules of form, unless isNumber.
 	form     annotations.Rules
 	isNumber bool
@@ -98,28 +105,28 @@ var knownTypes = []*KnownType{
 		isNumber: true, result: &Result{Type: "number"},
 	},
 	{
-		names: []string{"net/netip.Addr"}, kind: Text,
+		names: []string{"net/netip.Addr"}, kind: Text, parser: parser[netip.Addr],
 		form: notEmpty, hint: addressHint,
 	},
 	{
-		names: []string{"net.IP"}, kind: Text,
+		names: []string{"net.IP"}, kind: Text, parser: parser[net.IP],
 		form: notEmpty, hint: addressHint,
 	},
 	{
-		names: []string{"net/netip.Prefix"}, kind: Text,
+		names: []string{"net/netip.Prefix"}, kind: Text, parser: parser[netip.Prefix],
 		form: notEmpty, hint: `A network such as "192.0.2.0/24".`,
 	},
 	{
-		names: []string{"net/netip.AddrPort"}, kind: Text,
+		names: []string{"net/netip.AddrPort"}, kind: Text, parser: parser[netip.AddrPort],
 		form: notEmpty, hint: `An IP address and port, such as "192.0.2.1:443".`,
 	},
 	{
-		names: []string{"math/big.Int"}, kind: Text,
+		names: []string{"math/big.Int"}, kind: Text, parser: parser[big.Int],
 		form: annotations.Rules{Pattern: IntegerPattern, GoPattern: IntegerPattern, MaxLength: new(mostDigits)},
 		hint: "An integer, written as a string.",
 	},
 	{
-		names: []string{"log/slog.Level"}, kind: Text,
+		names: []string{"log/slog.Level"}, kind: Text, parser: parser[slog.Level],
 		form: annotations.Rules{Enum: []string{"DEBUG", "INFO", "WARN", "ERROR"}},
 	},
 	{
@@ -127,8 +134,16 @@ var knownTypes = []*KnownType{
 			"uuid.UUID", "github.com/google/uuid.UUID", "github.com/gofrs/uuid.UUID", "github.com/gofrs/uuid/v5.UUID",
 			"github.com/satori/go.uuid.UUID",
 		},
+		// Each of these parses all that the format allows.
 		kind: Text, form: annotations.Rules{Format: "uuid"},
 	},
+}
+
+func parser[T any, P interface {
+	*T
+	encoding.TextUnmarshaler
+}]() encoding.TextUnmarshaler {
+	return P(new(T))
 }
 
 // notEmpty is for types whose UnmarshalText reads "" as the zero value.

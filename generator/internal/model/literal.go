@@ -20,7 +20,7 @@ func (b *builder) addValues(field *Field, defaults, examples []string, at site) 
 	}
 	check := func(what, text string, of *Type) string {
 		if reasons := refusals(of, text); reasons != nil {
-			b.errorf(at, "the %s %s is not valid: it %s; correct it, or change the rule", what, text, reasons[0])
+			b.errorf(at, "the %s %s is not valid: %s; correct it, or change the rule", what, text, reasons[0])
 		}
 		return text
 	}

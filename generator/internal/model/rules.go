@@ -73,6 +73,16 @@ func alternative(unfit *constraint.Keyword, t *Type) string {
 	return "remove it, or check the rule in a Validate method"
 }
 
+// memberType returns the type by which the members of t's enum are judged: the innermost, with the parser that reads it.
+func memberType(t *Type) *Type {
+	for t.Elem != nil && t.Kind != Text {
+		t = t.Elem
+	}
+	unquoted := *t
+	unquoted.Quoted = false
+	return &unquoted
+}
+
 // restrict applies a tag's enum, which may narrow a type's own, and checks the members against the other rules.
 func (b *builder) restrict(t *Type, listed []string, at site) {
 	target := t.Innermost()
@@ -80,20 +90,19 @@ func (b *builder) restrict(t *Type, listed []string, at site) {
 		b.errorf(at, "enum does not apply to %s; remove it, or check the rule in a Validate method", b.spell(t.Go))
 		return
 	}
-	plain := *target
-	plain.Quoted = false
+	plain := memberType(t)
 	var members []string
 	for _, member := range listed {
 		if target.Kind != String {
 			member = cmp.Or(canonicalNumber(target, member), member)
 		}
-		if reasons := refusals(&plain, literal(&plain, member)); reasons != nil {
-			b.errorf(at, "the enum member %q could never be sent: it %s; remove it, or change the rule", member, reasons[0])
+		if reasons := refusals(plain, literal(plain, member)); reasons != nil {
+			b.errorf(at, "the enum member %q could never be sent: %s; remove it, or change the rule", member, reasons[0])
 		} else if !slices.Contains(members, member) {
 			members = append(members, member)
 		}
 	}
-	isAccepted := func(member string) bool { return accepts(&plain, literal(&plain, member)) }
+	isAccepted := func(member string) bool { return accepts(plain, literal(plain, member)) }
 	if listed != nil {
 		target.Rules.Enum = members
 	} else if target.Rules.Enum != nil && !slices.ContainsFunc(target.Rules.Enum, isAccepted) {
