@@ -1,0 +1,76 @@
+package compare
+
+import (
+	"testing"
+
+	"github.com/toolgen/toolgen/generator/internal/constraint"
+)
+
+// kindOfChange compares two tools whose one field has these keywords.
+func kindOfChange(t *testing.T, before, after string) string {
+	t.Helper()
+	parse := func(keywords string) *Manifest {
+		m, err := Parse([]byte(`{"format":1,"tools":[{"name":"a","version":"1","parameters":
+			{"type":"object","required":["x"],"properties":{"x":{` + keywords + `}}}}]}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	changes := Manifests(parse(before), parse(after))
+	if len(changes) != 1 {
+		t.Fatalf("%s to %s: got %v, want one change", before, after, changes)
+	}
+	return changes[0].Kind
+}
+
+func TestEveryKeywordTightensInItsOwnDirection(t *testing.T) {
+	// back is the kind of the change from tight to loose. It breaks too where values cannot be ranked.
+	cases := map[string]struct{ jsonType, loose, tight, back string }{
+		"minimum":          {"number", "1", "2", Compatible},
+		"exclusiveMinimum": {"number", "1", "2", Compatible},
+		"maximum":          {"number", "2", "1", Compatible},
+		"exclusiveMaximum": {"number", "2", "1", Compatible},
+		"multipleOf":       {"integer", "2", "4", Compatible},
+		"enum":             {"integer", "[1,2]", "[1]", Compatible},
+		"minLength":        {"string", "1", "2", Compatible},
+		"maxLength":        {"string", "2", "1", Compatible},
+		"pattern":          {"string", `"a"`, `"b"`, Breaking},
+		"format":           {"string", `"date"`, `"uuid"`, Breaking},
+		"minItems":         {"array", "1", "2", Compatible},
+		"maxItems":         {"array", "2", "1", Compatible},
+		"minProperties":    {"object", "1", "2", Compatible},
+		"maxProperties":    {"object", "2", "1", Compatible},
+		"uniqueItems":      {"array", "", "true", ""},
+	}
+	for _, k := range constraint.Keywords {
+		t.Run(k.Name, func(t *testing.T) {
+			c, ok := cases[k.Name]
+			if !ok {
+				t.Fatal("add a case")
+			}
+			want := func(kind, before, after string) {
+				if got := kindOfChange(t, before, after); got != kind {
+					t.Errorf("%s to %s is %s, want %s", before, after, got, kind)
+				}
+			}
+			none := `"type":"` + c.jsonType + `"`
+			with := func(value string) string { return none + `,"` + k.Name + `":` + value }
+			want(Breaking, none, with(c.tight))
+			want(Compatible, with(c.tight), none)
+			if c.loose != "" {
+				want(Breaking, with(c.loose), with(c.tight))
+				want(c.back, with(c.tight), with(c.loose))
+			}
+		})
+	}
+}
+
+func TestAnExclusiveBoundIsTighterThanAnInclusiveOne(t *testing.T) {
+	for inclusive, exclusive := range map[string]string{"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"} {
+		loose, tight := `"type":"number","`+inclusive+`":1`, `"type":"number","`+exclusive+`":1`
+		if kindOfChange(t, loose, tight) != Breaking || kindOfChange(t, tight, loose) != Compatible {
+			t.Errorf("%s is not ranked as tighter than %s", exclusive, inclusive)
+		}
+	}
+}
