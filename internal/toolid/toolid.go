@@ -8,6 +8,12 @@ import (
 	"strings"
 )
 
+// ID is what decides whether a tool is offered, and under which name.
+type ID struct{ Name, Version, Group string }
+
+// OfferedName is the name that a model sees.
+func (id ID) OfferedName() string { return cmp.Or(id.Group, id.Name) }
+
 // FirstVersion is the version of a tool that states none.
 const FirstVersion = "1"
 
