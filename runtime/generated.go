@@ -1,25 +1,21 @@
 package runtime
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/manifest"
 	"github.com/toolgen/toolgen/internal/provider"
-	"github.com/toolgen/toolgen/internal/toolid"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
-const manifestFormat = 1
-
 // definition is what the manifest says of a tool or output.
 type definition struct {
-	spec        Spec
-	forms       map[Target]json.RawMessage
+	spec Spec
+	// entry is empty for a hand-written tool, whose one schema serves every target.
+	entry       manifest.Entry
 	onceKey     string
 	secrets     bool
 	handWritten bool
@@ -28,92 +24,78 @@ type definition struct {
 	wordsOnce sync.Once
 }
 
-func (d *definition) specFor(target Target) (Spec, error) {
-	spec := d.spec
-	switch {
-	case provider.Lookup(string(target)) == nil:
-		return Spec{}, fmt.Errorf("toolgen: unknown target %q", target)
-	case target == OpenAI || d.handWritten:
-		return spec, nil
-	case d.forms[target] == nil:
-		return Spec{}, fmt.Errorf("toolgen: %q has no %s schema; add the line \"//toolgen:package targets=%[2]s\" to its package, or %[2]s to the targets there, and run go generate", spec.Name, target)
+func newDefinition(e manifest.Entry) (*definition, error) {
+	d := &definition{spec: specOf(e), entry: e, onceKey: e.OnceKey, secrets: e.Secrets}
+	var err error
+	d.spec.Timeout, err = time.ParseDuration(cmp.Or(e.Timeout, "0s"))
+	return d, err
+}
+
+// specOf leaves out the timeout, whose text may be faulty.
+func specOf(e manifest.Entry) Spec {
+	return Spec{
+		Name: e.Name, Description: e.Description, Version: e.Version, Tags: e.Tags, Group: e.Group,
+		Parameters: e.Parameters, OutputSchema: e.OutputSchema, Strict: e.Strict,
+		ReadOnly: e.ReadOnly, Destructive: e.Destructive, Serial: e.Serial, Once: e.Once, Idempotent: e.Idempotent, Approve: e.Approve,
 	}
-	spec.Parameters = d.forms[target]
+}
+
+func (d *definition) specFor(target Target) (Spec, error) {
+	if provider.Lookup(string(target)) == nil {
+		return Spec{}, fmt.Errorf("toolgen: unknown target %q", target)
+	}
+	if d.handWritten {
+		return d.spec, nil
+	}
+	schema, err := d.entry.Schema(string(target))
+	if err != nil {
+		return Spec{}, err
+	}
+	spec := d.spec
+	spec.Parameters = schema
 	return spec, nil
 }
 
-type manifestEntry struct {
-	Name, Description, Version, Group, Timeout, OnceKey           string
-	Parameters, OutputSchema                                      json.RawMessage
-	Strict, ReadOnly, Destructive, Serial, Once, Approve, Secrets bool
-	Idempotent                                                    bool
-	Tags                                                          []string
-	Forms                                                         map[Target]json.RawMessage
-}
-
-func (e *manifestEntry) definition() (*definition, error) {
-	timeout, err := time.ParseDuration(cmp.Or(e.Timeout, "0s"))
-	for target, form := range e.Forms {
-		e.Forms[target] = compact(form)
-	}
-	return &definition{
-		spec: Spec{
-			Name: e.Name, Description: e.Description, Version: cmp.Or(e.Version, toolid.FirstVersion),
-			Parameters: compact(e.Parameters), OutputSchema: compact(e.OutputSchema), Strict: e.Strict,
-			ReadOnly: e.ReadOnly, Destructive: e.Destructive, Serial: e.Serial, Once: e.Once, Approve: e.Approve,
-			Tags: e.Tags, Group: e.Group, Timeout: timeout, Idempotent: e.Idempotent,
-		},
-		forms: e.Forms, onceKey: e.OnceKey, secrets: e.Secrets,
-	}, err
-}
-
-// compact takes JSON that is known to be valid, or nothing.
-func compact(text json.RawMessage) json.RawMessage {
-	var out bytes.Buffer
-	if json.Compact(&out, text) != nil {
-		return nil
-	}
-	return out.Bytes()[:out.Len():out.Len()]
-}
-
-type manifest struct {
+// loadedManifest is a manifest that has been read, or the reason why it could not be.
+type loadedManifest struct {
 	// tools and outputs are keyed by name, and by name@version.
 	tools, outputs map[string]*definition
 	err            error
 }
 
-// manifests makes Tools cheap enough to call for each request.
+// manifests makes Tools cheap enough to call for each request. It never evicts,
+// since its keys are the texts that generated packages embed, one each.
 var manifests sync.Map
 
-func loadManifest(text string) *manifest {
+func loadManifest(text string) *loadedManifest {
 	if m, ok := manifests.Load(text); ok {
-		return m.(*manifest)
+		return m.(*loadedManifest)
 	}
-	var file struct {
-		Format         int
-		Tools, Outputs []manifestEntry
+	file, err := manifest.Decode([]byte(text))
+	if file.Format > manifest.Format {
+		err = fmt.Errorf("it has format %d, and this runtime reads up to %d: update the toolgen module", file.Format, manifest.Format)
 	}
-	m := &manifest{}
-	m.err = json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &file)
-	if file.Format > manifestFormat {
-		m.err = fmt.Errorf("it has format %d, and this runtime reads up to %d: update the toolgen module", file.Format, manifestFormat)
-	}
-	m.tools, m.outputs = m.index(file.Tools), m.index(file.Outputs)
+	tools, toolsErr := indexEntries(file.Tools)
+	outputs, outputsErr := indexEntries(file.Outputs)
+	m := &loadedManifest{tools, outputs, cmp.Or(err, toolsErr, outputsErr)}
 	manifests.Store(text, m)
 	return m
 }
 
-func (m *manifest) index(entries []manifestEntry) map[string]*definition {
+func indexEntries(entries []manifest.Entry) (map[string]*definition, error) {
 	index := map[string]*definition{}
 	for _, entry := range entries {
-		d, err := entry.definition()
-		m.err = cmp.Or(m.err, err)
-		index[d.spec.Name], index[d.spec.Name+"@"+d.spec.Version] = d, d
+		d, err := newDefinition(entry)
+		if err != nil {
+			return nil, err
+		}
+		index[entry.Name] = d
+		index[entry.Name+"@"+entry.Version] = d
 	}
-	return index
+	return index, nil
 }
 
-func (m *manifest) find(index map[string]*definition, name string) (*definition, error) {
+func (m *loadedManifest) find(index map[string]*definition, name string) (*definition, error) {
 	switch {
 	case m.err != nil:
 		return nil, fmt.Errorf("toolgen: cannot use tools_gen.json: %w; run go generate", m.err)

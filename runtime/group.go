@@ -1,20 +1,15 @@
 package runtime
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/toolgen/toolgen/internal/toolid"
+	"github.com/toolgen/toolgen/internal/manifest"
+	"github.com/toolgen/toolgen/internal/offer"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
-// group offers several tools as one, called with
-// {"request":{"action":NAME,"arguments":{…}}}. The union sits one level down
-// because no provider takes anyOf at the root. It is built here rather than by
-// the generator so that it follows Filter, Merge and Pin.
+// group offers several tools as one. It is put together here, and not by the
+// generator, so that it follows Filter, Merge and Pin.
 type group struct {
 	members []*tool
 	actions []string
@@ -35,14 +30,16 @@ func groupsOf(tools []*tool) map[string]*group {
 			groups[name] = &group{}
 		}
 		g := groups[name]
-		g.members, g.actions, g.secrets = append(g.members, t), append(g.actions, t.spec.Name), g.secrets || t.secrets
+		g.members = append(g.members, t)
+		g.actions = append(g.actions, t.spec.Name)
+		g.secrets = g.secrets || t.secrets
 	}
 	return groups
 }
 
 var (
-	envelopeFields = wire.NewFields([]wire.Field{{Name: "request"}})
-	requestFields  = wire.NewFields([]wire.Field{{Name: "arguments"}})
+	envelopeFields = wire.NewFields([]wire.Field{{Name: offer.RequestKey}})
+	requestFields  = wire.NewFields([]wire.Field{{Name: offer.ArgumentsKey}})
 )
 
 func (g *group) parse(p *parsed, c *config, text string, how decoding) {
@@ -52,11 +49,14 @@ func (g *group) parse(p *parsed, c *config, text string, how decoding) {
 	}
 	c.parse(p, text, how, func(d *wire.Decoder) (args any) {
 		for d.Object(envelopeFields); d.Next(); {
-			if i := slices.Index(g.actions, d.Variant("action", g.actions)); i >= 0 {
-				p.tool = g.members[i]
-				for d.Object(requestFields); d.Next(); {
-					args = p.tool.binding.Decode(d)
-				}
+			action := d.Variant(offer.ActionKey, g.actions)
+			i := slices.Index(g.actions, action)
+			if i < 0 {
+				continue // the decoder has recorded the fault
+			}
+			p.tool = g.members[i]
+			for d.Object(requestFields); d.Next(); {
+				args = p.tool.binding.Decode(d)
 			}
 		}
 		return args
@@ -64,58 +64,20 @@ func (g *group) parse(p *parsed, c *config, text string, how decoding) {
 }
 
 func (g *group) specFor(target Target) (Spec, error) {
-	offered := Spec{
-		Name:        g.members[0].spec.Group,
-		Description: "Runs one of these actions: " + strings.Join(g.actions, ", ") + ".",
-		Version:     toolid.FirstVersion, Strict: true, ReadOnly: true, Idempotent: true,
-	}
-	var variants []string
-	defs := map[string]json.RawMessage{}
-	for _, t := range g.members {
+	members := make([]manifest.Entry, len(g.members))
+	for i, t := range g.members {
 		spec, err := t.specFor(target)
 		if err != nil {
 			return Spec{}, err
 		}
-		offered.Strict, offered.ReadOnly = offered.Strict && spec.Strict, offered.ReadOnly && spec.ReadOnly
-		offered.Destructive, offered.Serial = offered.Destructive || spec.Destructive, offered.Serial || spec.Serial
-		offered.Idempotent = offered.Idempotent && spec.Idempotent
-		arguments, err := hoistDefs(spec, defs)
-		if err != nil {
-			return Spec{}, fmt.Errorf("toolgen: the schema of %q: %w", spec.Name, err)
+		members[i] = manifest.Entry{
+			Name: spec.Name, Description: spec.Description, Group: spec.Group, Parameters: spec.Parameters,
+			Strict: spec.Strict, ReadOnly: spec.ReadOnly, Destructive: spec.Destructive, Serial: spec.Serial, Idempotent: spec.Idempotent,
 		}
-		description, _ := marshal(spec.Description) // a string always encodes
-		variants = append(variants, fmt.Sprintf(
-			`{"type":"object","description":%s,"properties":{"action":{"type":"string","enum":[%q]},"arguments":%s},"required":["action","arguments"],"additionalProperties":false}`,
-			description, spec.Name, arguments))
 	}
-	schema := `{"type":"object","properties":{"request":{"anyOf":[` + strings.Join(variants, ",") + `]}},"required":["request"],"additionalProperties":false`
-	if len(defs) > 0 {
-		text, _ := marshal(defs) // each was just decoded
-		schema += `,"$defs":` + text
+	joined, err := offer.Group(members)
+	if err != nil {
+		return Spec{}, err
 	}
-	offered.Parameters = json.RawMessage(schema + "}")
-	return offered, nil
-}
-
-// hoistDefs moves a schema's definitions to defs, under names that start with
-// the tool's, and returns the rest.
-func hoistDefs(spec Spec, defs map[string]json.RawMessage) (string, error) {
-	// In compact JSON this cannot occur inside a string, where quotes are escaped.
-	const ref = `"$ref":"#/$defs/`
-	if !bytes.Contains(spec.Parameters, []byte(ref)) {
-		return string(spec.Parameters), nil
-	}
-	prefix := spec.Name + "."
-	var keywords, own map[string]json.RawMessage
-	if err := json.Unmarshal(bytes.ReplaceAll(spec.Parameters, []byte(ref), []byte(ref+prefix)), &keywords); err != nil {
-		return "", err
-	}
-	if err := json.Unmarshal(keywords["$defs"], &own); err != nil {
-		return "", err
-	}
-	for name, def := range own {
-		defs[prefix+name] = def
-	}
-	delete(keywords, "$defs")
-	return marshal(keywords)
+	return specOf(joined), nil
 }

@@ -9,6 +9,8 @@ import (
 	"log/slog"
 	"slices"
 
+	"github.com/toolgen/toolgen/internal/manifest"
+	"github.com/toolgen/toolgen/internal/offer"
 	"github.com/toolgen/toolgen/internal/toolid"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
@@ -35,22 +37,13 @@ type tool struct {
 	config  *config
 }
 
+func (t *tool) id() toolid.ID {
+	return toolid.ID{Name: t.spec.Name, Version: t.spec.Version, Group: t.spec.Group}
+}
+
 func newToolset(all []tool, own *config, broken error) *Toolset {
-	s := &Toolset{all: all, own: own, broken: broken, byName: make(map[string]*tool, len(all)), active: make([]*tool, 0, len(all))}
-	for i := range all {
-		t := &all[i]
-		switch other, ok := s.byName[t.spec.Name]; {
-		case !ok:
-			s.active = append(s.active, t)
-		case toolid.CompareVersions(t.spec.Version, other.spec.Version) > 0:
-			s.active[slices.Index(s.active, other)] = t
-		default:
-			continue
-		}
-		s.byName[t.spec.Name] = t
-	}
-	s.groups = groupsOf(s.active)
-	return s
+	active, byName := offer.Highest(all, (*tool).id)
+	return &Toolset{all: all, active: active, byName: byName, groups: groupsOf(active), own: own, broken: broken}
 }
 
 func (s *Toolset) config() *config {
@@ -63,6 +56,7 @@ func (s *Toolset) config() *config {
 // With returns a copy of the set with these options added.
 func (s *Toolset) With(options ...Option) *Toolset {
 	own := s.config().with(options)
+	// Tools that shared a config go on sharing one.
 	changed := map[*config]*config{s.config(): own}
 	all := slices.Clone(s.all)
 	for i, t := range all {
@@ -146,7 +140,8 @@ func New(spec Spec, handler func(ctx context.Context, args json.RawMessage) (any
 	case handler == nil:
 		return nil, fmt.Errorf("toolgen: tool %q has no handler", spec.Name)
 	}
-	spec.Parameters, spec.Tags = compact(spec.Parameters), slices.Clone(spec.Tags)
+	spec.Parameters = manifest.Compact(spec.Parameters)
+	spec.Tags = slices.Clone(spec.Tags)
 	return newToolset([]tool{{
 		definition: &definition{spec: spec, handWritten: true},
 		binding:    wire.Bind(spec.Name, wire.RawObject, handler),
@@ -163,22 +158,11 @@ func Merge(sets ...*Toolset) (*Toolset, error) {
 	}
 	var all []tool
 	var errs []error
-	versions := map[string][]string{}
 	for _, set := range sets {
+		all = append(all, set.all...)
 		errs = append(errs, set.broken)
-		for _, t := range set.all {
-			name, version := t.spec.Name, t.spec.Version
-			if slices.ContainsFunc(versions[name], func(v string) bool { return toolid.CompareVersions(v, version) == 0 }) {
-				errs = append(errs, fmt.Errorf("toolgen: two sets have tool %q at version %s; rename one or filter it out", name, version))
-			}
-			all, versions[name] = append(all, t), append(versions[name], version)
-		}
 	}
-	for _, t := range all {
-		if versions[t.spec.Group] != nil {
-			errs = append(errs, fmt.Errorf("toolgen: %q is both a tool and the group of %q; rename one", t.spec.Group, t.spec.Name))
-		}
-	}
+	errs = append(errs, offer.Conflicts(all, (*tool).id))
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
