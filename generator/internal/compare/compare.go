@@ -50,7 +50,8 @@ func entries(before, after []*entry, prefix string) []Change {
 		if len(old[was.Name]) > 1 {
 			c.tool += "@" + was.Version
 		}
-		if c.after = successor(was, current[was.Name]); c.after == nil {
+		c.after = successor(was, current[was.Name])
+		if c.after == nil {
 			c.add("", Breaking, "removed")
 		} else {
 			matched[c.after] = true
@@ -74,8 +75,10 @@ func entries(before, after []*entry, prefix string) []Change {
 
 // successor returns the same version if it is still there, and else the highest.
 func successor(was *entry, versions []*entry) *entry {
-	if i := slices.IndexFunc(versions, func(is *entry) bool { return toolid.CompareVersions(is.Version, was.Version) == 0 }); i >= 0 {
-		return versions[i]
+	for _, is := range versions {
+		if toolid.CompareVersions(is.Version, was.Version) == 0 {
+			return is
+		}
 	}
 	if versions == nil {
 		return nil
@@ -107,7 +110,7 @@ func (c *comparison) settings() {
 		setting(name, strconv.FormatBool(was), strconv.FormatBool(is), breaks)
 	}
 	setting("version", was.Version, is.Version, false)
-	// A tool in a group can still be called by its own name, but not the other way round.
+	// Joining a group breaks nothing, since the tool's own name still works. Leaving one breaks the calls by the group's name.
 	setting("group", was.Group, is.Group, was.Group != "")
 	setting("timeout", was.Timeout, is.Timeout, false)
 	setting("tags", strings.Join(was.Tags, ","), strings.Join(is.Tags, ","), false)
@@ -145,7 +148,8 @@ func (c *comparison) targets() {
 	}
 }
 
-// schemas compares the arguments. Other differences between schemas are news only if no change there explains them.
+// schemas compares the arguments. A change there shows in every form of the schema,
+// so the forms' texts are compared only when the arguments are the same.
 func (c *comparison) schemas() {
 	was, is := c.before, c.after
 	count := len(c.changes)

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,26 +9,18 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/internal/manifest"
 )
 
 // Manifest is a parsed tools_gen.json.
 type Manifest struct {
-	Format         int
-	Targets        []string
 	Tools, Outputs []*entry
 }
 
 type entry struct {
-	Name, Description, Version, Group, Timeout, OnceKey  string
-	Strict, ReadOnly, Destructive, Serial, Once, Approve bool
-	Idempotent, Secrets                                  bool
-	Forms                                                map[string]json.RawMessage
-	Tags                                                 []string
-	Parameters                                           *node
-	OutputSchema                                         json.RawMessage
-	Enforced                                             map[string]map[string]json.RawMessage
-
+	manifest.Entry
+	// Parameters is the parsed form of the text that it hides, Entry.Parameters.
+	Parameters *node
 	// targets are the manifest's, and any other that the entry has a form for.
 	targets []string
 }
@@ -45,35 +36,71 @@ func sameJSON(a, b json.RawMessage) bool {
 	return reflect.DeepEqual(parse(a), parse(b))
 }
 
+var (
+	errNotManifest = errors.New("it is not a tools_gen.json")
+	errNoTools     = fmt.Errorf(`%w: it has no list of "tools" with their schemas`, errNotManifest)
+	errPartialTool = fmt.Errorf("%w: a tool lacks its name or its schema", errNotManifest)
+)
+
 // Parse reads a manifest.
 func Parse(text []byte) (*Manifest, error) {
-	const notOne = "it is not a tools_gen.json"
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	var head struct{ Format *int }
-	switch err := json.Unmarshal(text, &head); {
-	case len(bytes.TrimSpace(text)) == 0:
-		return nil, errors.New(notOne + ": it is empty")
+	file, err := manifest.Decode(text)
+	_, isMalformed := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case len(bytes.Trim(text, "\ufeff \t\r\n")) == 0:
+		return nil, fmt.Errorf("%w: it is empty", errNotManifest)
 	case bytes.HasPrefix(text, []byte("\xff\xfe")):
 		return nil, errors.New("it is UTF-16; save it as UTF-8")
-	case !json.Valid(text):
-		return nil, fmt.Errorf("%s: %w", notOne, err)
-	case err != nil || head.Format == nil || *head.Format < 1:
-		return nil, errors.New(notOne + `: it has no "format" number`)
-	case *head.Format > schema.Format:
-		return nil, fmt.Errorf("it has format %d, and this toolgen reads up to %d; update toolgen", *head.Format, schema.Format)
+	case isMalformed:
+		return nil, fmt.Errorf("%w: %w", errNotManifest, err)
+	case file.Format < 1:
+		return nil, fmt.Errorf(`%w: it has no "format" number`, errNotManifest)
+	case file.Format > manifest.Format:
+		return nil, fmt.Errorf("it has format %d, and this toolgen reads up to %d; update toolgen", file.Format, manifest.Format)
+	case err != nil || file.Tools == nil:
+		return nil, errNoTools
 	}
-	m := &Manifest{}
-	if err := json.Unmarshal(text, m); err != nil || m.Tools == nil {
-		return nil, errors.New(notOne + `: it has no list of "tools" with their schemas`)
+	tools, err := parseEntries(file.Tools, file.Targets)
+	if err != nil {
+		return nil, err
 	}
-	for _, e := range append(m.Tools[:len(m.Tools):len(m.Tools)], m.Outputs...) {
-		if e == nil || e.Name == "" || !e.Parameters.restore("", e.Enforced) {
-			return nil, errors.New(notOne + ": a tool lacks its name or its schema")
+	outputs, err := parseEntries(file.Outputs, file.Targets)
+	if err != nil {
+		return nil, err
+	}
+	return &Manifest{tools, outputs}, nil
+}
+
+func parseEntries(list []manifest.Entry, targets []string) ([]*entry, error) {
+	var parsed []*entry
+	for _, written := range list {
+		if written.Name == "" || written.Parameters == nil {
+			return nil, errPartialTool
 		}
-		e.Version = cmp.Or(e.Version, "1")
-		e.targets = slices.AppendSeq(slices.Clone(m.Targets), maps.Keys(e.Forms))
-		slices.Sort(e.targets)
-		e.targets = slices.Compact(e.targets)
+		parameters, err := parseParameters(written)
+		if err != nil {
+			return nil, err
+		}
+		all := slices.AppendSeq(slices.Clone(targets), maps.Keys(written.Forms))
+		slices.Sort(all)
+		parsed = append(parsed, &entry{Entry: written, Parameters: parameters, targets: slices.Compact(all)})
 	}
-	return m, nil
+	return parsed, nil
+}
+
+// parseParameters returns an entry's schema, with the rules that it has only in words put back.
+func parseParameters(written manifest.Entry) (*node, error) {
+	var parameters *node
+	if json.Unmarshal(written.Parameters, &parameters) != nil {
+		return nil, errNoTools
+	}
+	var enforced map[string]map[string]json.RawMessage
+	if written.Enforced != nil && json.Unmarshal(written.Enforced, &enforced) != nil {
+		return nil, errNoTools
+	}
+	isWhole := parameters.restore("", enforced)
+	if !isWhole {
+		return nil, errPartialTool
+	}
+	return parameters, nil
 }
