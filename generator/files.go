@@ -14,7 +14,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/diag"
 	"github.com/toolgen/toolgen/generator/internal/emit"
 	"github.com/toolgen/toolgen/generator/internal/load"
-	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/internal/manifest"
 )
 
 // Change is a generated file that is not as it should be.
@@ -29,7 +29,7 @@ type output struct{ code, manifest []byte }
 
 var (
 	headerLine = regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(emit.Header) + `$`)
-	// manifestStart also knows a manifest that was cut short, or that has conflict markers further down.
+	// manifestStart reads only the first keys, so that a manifest that was cut short, or has conflict markers, is still known as ours.
 	manifestStart = regexp.MustCompile(`^\s*\{\s*"format":\s*([0-9]+),\s*("targets":\s*\[[^\]]*\],\s*)?"tools":`)
 	formatNumber  = regexp.MustCompile(`^\s*\{\s*"format":\s*([0-9]+)`)
 )
@@ -37,28 +37,49 @@ var (
 // plan compares a folder with what it should hold. It leaves alone what toolgen did not write.
 func plan(dir string, wanted output, diags *diag.List) []Change {
 	code := Change{Path: filepath.Join(dir, load.GoFile), New: wanted.code}
-	manifest := Change{Path: filepath.Join(dir, load.JSONFile), New: wanted.manifest}
-	code.Old, manifest.Old = read(code.Path, diags), read(manifest.Path, diags)
+	jsonFile := Change{Path: filepath.Join(dir, load.JSONFile), New: wanted.manifest}
+	code.Old = read(code.Path, diags)
+	jsonFile.Old = read(jsonFile.Path, diags)
 	codeIsOurs := headerLine.Match(code.Old)
-	if match := formatNumber.FindSubmatch(manifest.Old); match != nil && (codeIsOurs || manifestStart.Match(manifest.Old)) {
-		if format, _ := strconv.Atoi(string(match[1])); format > schema.Format {
-			diags.ErrorAt(token.Position{Filename: manifest.Path}, fmt.Sprintf("it has format %d, and this toolgen writes %d; update toolgen", format, schema.Format))
-		}
+	jsonIsOurs := codeIsOurs || manifestStart.Match(jsonFile.Old)
+	if jsonIsOurs {
+		refuseLaterFormat(jsonFile, diags)
 	}
 	var changes []Change
-	for _, file := range []struct {
-		Change
-		ours bool
-	}{{manifest, codeIsOurs || manifestStart.Match(manifest.Old)}, {code, codeIsOurs}} {
-		switch {
-		case (file.Old == nil) == (file.New == nil) && bytes.Equal(file.Old, file.New):
-		case file.ours, file.New != nil && len(bytes.TrimSpace(file.Old)) == 0:
-			changes = append(changes, file.Change)
-		case file.New != nil:
-			diags.ErrorAt(token.Position{Filename: file.Path, Line: 1, Column: 1}, "toolgen did not write this file, and will not replace it; rename or delete it")
-		}
+	if shouldMake(jsonFile, jsonIsOurs, diags) {
+		changes = append(changes, jsonFile)
+	}
+	if shouldMake(code, codeIsOurs, diags) {
+		changes = append(changes, code)
 	}
 	return changes
+}
+
+func refuseLaterFormat(file Change, diags *diag.List) {
+	match := formatNumber.FindSubmatch(file.Old)
+	if match == nil {
+		return
+	}
+	if format, _ := strconv.Atoi(string(match[1])); format > manifest.Format {
+		message := fmt.Sprintf("it has format %d, and this toolgen writes %d; update toolgen", format, manifest.Format)
+		diags.ErrorAt(token.Position{Filename: file.Path}, message)
+	}
+}
+
+// shouldMake says whether a change is both needed and safe, and reports a file of the user's that is in the way.
+func shouldMake(change Change, isOurs bool, diags *diag.List) bool {
+	exists, isWanted := change.Old != nil, change.New != nil
+	isBlank := len(bytes.TrimSpace(change.Old)) == 0
+	switch {
+	case exists == isWanted && bytes.Equal(change.Old, change.New):
+		return false
+	case isOurs, isWanted && isBlank:
+		return true
+	case isWanted:
+		start := token.Position{Filename: change.Path, Line: 1, Column: 1}
+		diags.ErrorAt(start, "toolgen did not write this file, and will not replace it; rename or delete it")
+	}
+	return false
 }
 
 // read returns nil for a missing file, and undoes what a checkout or an editor may have done to one.
@@ -70,7 +91,11 @@ func read(path string, diags *diag.List) []byte {
 		}
 		return nil
 	}
-	return append([]byte{}, bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))...)
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if len(text) == 0 {
+		return []byte{} // empty, which is not missing
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 
 // Write makes the changes, unless the result has errors. Every file is written
@@ -90,7 +115,8 @@ func (r *Result) Write() error {
 			continue
 		}
 		var err error
-		if staged[i], err = stage(change); err != nil {
+		staged[i], err = stage(change)
+		if err != nil {
 			return fmt.Errorf("cannot write %s: %w", change.Path, err)
 		}
 	}

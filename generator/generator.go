@@ -15,6 +15,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/internal/manifest"
 	"github.com/toolgen/toolgen/internal/provider"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
@@ -55,7 +56,7 @@ type Result struct {
 type generated struct {
 	*model.Package
 	tools    []*schema.Tool
-	manifest []byte
+	manifest manifest.File
 }
 
 // Failed reports whether any diagnostic is an error.
@@ -79,7 +80,8 @@ func Load(config Config) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		if changes := plan(source.Dir, wanted, diags); diags.Errors == errorsBefore && !source.Failed {
+		changes := plan(source.Dir, wanted, diags)
+		if diags.Errors == errorsBefore && !source.Failed {
 			result.Changes = append(result.Changes, changes...)
 		}
 	}
@@ -95,7 +97,9 @@ func loadProgram(config Config, typeName string, diags *diag.List) (*load.Progra
 	if len(config.Patterns) == 0 {
 		config.Patterns = []string{"."}
 	}
-	return load.Load(load.Config{Dir: dir, Patterns: config.Patterns, Tags: config.Tags, Type: typeName}, diags)
+	openAI := provider.Lookup(provider.OpenAI)
+	sizeLimit := fmt.Sprintf("%s takes %d properties", openAI.Title, openAI.Limits.Properties)
+	return load.Load(load.Config{Dir: dir, Patterns: config.Patterns, Tags: config.Tags, Type: typeName, SizeLimit: sizeLimit}, diags)
 }
 
 // generate runs the stages on one package.
@@ -109,10 +113,12 @@ func (r *Result) generate(program *load.Program, source *load.Package, diags *di
 	if len(tools) == 0 || len(tools) < len(pkg.Tools) {
 		return wanted, nil
 	}
-	if wanted.manifest, err = schema.Manifest(pkg, tools); err != nil {
+	file := schema.Manifest(pkg, tools)
+	wanted.manifest, err = file.Encode()
+	if err != nil {
 		return wanted, err
 	}
-	r.packages = append(r.packages, generated{pkg, tools, wanted.manifest})
+	r.packages = append(r.packages, generated{pkg, tools, file})
 	wanted.code, err = emit.File(pkg, diags)
 	return wanted, err
 }
@@ -152,9 +158,13 @@ func TypeSchema(config Config, typeName, target string) ([]byte, []Diagnostic, e
 	if pkg == nil {
 		return nil, diagnostics(diags), fmt.Errorf("the package has no type %s%s", typeName, nearestType(source, typeName))
 	}
-	pkg.Targets = slices.DeleteFunc([]string{format.form}, func(t string) bool { return t == provider.OpenAI })
+	pkg.Targets = nil
+	if format.form != provider.OpenAI { // which is always built
+		pkg.Targets = []string{format.form}
+	}
 	tools := schema.Build(pkg, diags)
-	if lint.Notes(pkg, diags); diags.Errors > 0 {
+	lint.Notes(pkg, diags)
+	if diags.Errors > 0 {
 		return nil, diagnostics(diags), nil
 	}
 	text, err := indent(json.RawMessage(schema.JSON(tools[0].Forms[format.form].Schema)))

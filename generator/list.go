@@ -3,6 +3,7 @@ package generator
 import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/internal/offer"
 	"github.com/toolgen/toolgen/internal/provider"
 )
 
@@ -49,7 +50,8 @@ const bytesPerToken = 4
 
 func (c *Cost) add(name, description string, schemaBytes int) {
 	c.SchemaBytes += schemaBytes
-	c.Tokens += (len(name) + len(description) + schemaBytes + bytesPerToken - 1) / bytesPerToken
+	size := len(name) + len(description) + schemaBytes
+	c.Tokens += (size + bytesPerToken - 1) / bytesPerToken // rounded up
 }
 
 func (c *Cost) addLimits(target *provider.Rules, measures []provider.Measure) {
@@ -66,8 +68,9 @@ func (r *Result) Catalogs() []Catalog {
 		for _, t := range g.tools {
 			catalog.Tools = append(catalog.Tools, summarize(t))
 		}
-		for _, spec := range g.toolset().Specs() {
-			catalog.Total.add(spec.Name, spec.Description, len(spec.Parameters))
+		offered, _ := offer.For(provider.OpenAI, g.manifest.Tools) // every tool has this form
+		for _, tool := range offered {
+			catalog.Total.add(tool.Name, tool.Description, len(tool.Parameters))
 		}
 		for _, target := range provider.All {
 			if g.tools[0].Forms[target.Name] != nil {
@@ -91,9 +94,11 @@ func summarize(t *schema.Tool) Summary {
 	}
 	if t.Args != nil {
 		for _, field := range t.Args.Form().Def.Fields {
-			if s.Parameters = append(s.Parameters, field.Name); field.Optional {
-				s.Parameters[len(s.Parameters)-1] += "?"
+			name := field.Name
+			if field.Optional {
+				name += "?"
 			}
+			s.Parameters = append(s.Parameters, name)
 		}
 	}
 	s.add(t.Name, t.Description, len(schema.JSON(t.Forms[provider.OpenAI].Schema)))

@@ -8,10 +8,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/manifest"
+	"github.com/toolgen/toolgen/internal/offer"
 	"github.com/toolgen/toolgen/internal/provider"
-	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 // ErrUnknownTarget is wrapped by the error for a target that does not exist.
@@ -19,8 +18,9 @@ var ErrUnknownTarget = errors.New("unknown target")
 
 // requestFormat is the way in which one API takes its tools.
 type requestFormat struct {
+	// name is what -target takes, and form the provider whose schemas the API takes.
 	name, form string
-	entry      func(runtime.Spec) any
+	entry      func(manifest.Entry) any
 }
 
 type function struct {
@@ -34,66 +34,45 @@ type function struct {
 }
 
 var requestFormats = []requestFormat{
-	{"openai", provider.OpenAI, func(s runtime.Spec) any {
+	{"openai", provider.OpenAI, func(e manifest.Entry) any {
 		return struct {
 			Type     string   `json:"type"`
 			Function function `json:"function"`
-		}{"function", function{Name: s.Name, Description: s.Description, Parameters: s.Parameters, Strict: &s.Strict}}
+		}{"function", function{Name: e.Name, Description: e.Description, Parameters: e.Parameters, Strict: &e.Strict}}
 	}},
-	{"openai-responses", provider.OpenAI, func(s runtime.Spec) any {
-		return function{Type: "function", Name: s.Name, Description: s.Description, Parameters: s.Parameters, Strict: &s.Strict}
+	{"openai-responses", provider.OpenAI, func(e manifest.Entry) any {
+		return function{Type: "function", Name: e.Name, Description: e.Description, Parameters: e.Parameters, Strict: &e.Strict}
 	}},
-	{"anthropic", provider.Anthropic, func(s runtime.Spec) any {
-		return function{Name: s.Name, Description: s.Description, InputSchema: s.Parameters, Strict: &s.Strict}
+	{"anthropic", provider.Anthropic, func(e manifest.Entry) any {
+		return function{Name: e.Name, Description: e.Description, InputSchema: e.Parameters, Strict: &e.Strict}
 	}},
-	{"gemini", provider.Gemini, func(s runtime.Spec) any {
-		return function{Name: s.Name, Description: s.Description, JSONSchema: s.Parameters}
+	{"gemini", provider.Gemini, func(e manifest.Entry) any {
+		return function{Name: e.Name, Description: e.Description, JSONSchema: e.Parameters}
 	}},
-	{"mcp", provider.MCP, func(s runtime.Spec) any {
-		hints := map[string]bool{"readOnlyHint": s.ReadOnly}
-		if s.ReadOnly || s.Destructive {
-			hints["destructiveHint"] = s.Destructive
-		}
-		if s.Once || s.Idempotent {
-			hints["idempotentHint"] = true
-		}
-		return struct {
-			Name         string          `json:"name"`
-			Description  string          `json:"description,omitempty"`
-			InputSchema  json.RawMessage `json:"inputSchema"`
-			OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
-			Annotations  map[string]bool `json:"annotations"`
-		}{s.Name, s.Description, s.Parameters, objectSchema(s.OutputSchema), hints}
-	}},
-}
-
-// objectSchema wraps a result that is not an object, as mcptool does.
-func objectSchema(s json.RawMessage) json.RawMessage {
-	if s == nil || bytes.HasPrefix(s, []byte(`{"type":"object"`)) {
-		return s
-	}
-	return json.RawMessage(`{"type":"object","properties":{"result":` + string(s) + `},"required":["result"]}`)
+	{"mcp", provider.MCP, func(e manifest.Entry) any { return offer.MCP(e) }},
 }
 
 func wireFormat(target string) (requestFormat, error) {
 	var names []string
 	for _, format := range requestFormats {
-		if names = append(names, format.name); format.name == cmp.Or(target, provider.OpenAI) {
+		if format.name == cmp.Or(target, provider.OpenAI) {
 			return format, nil
 		}
+		names = append(names, format.name)
 	}
 	return requestFormat{}, fmt.Errorf("%w %q; use one of %s", ErrUnknownTarget, target, strings.Join(names, ", "))
 }
 
-// toolset has no handlers. It lets the runtime say what a model would be offered.
-func (g generated) toolset() *runtime.Toolset {
-	var bindings []wire.Binding
-	for _, t := range g.tools {
-		if t.Entry != model.Output {
-			bindings = append(bindings, wire.Binding{Name: t.Name + "@" + t.Version})
-		}
+// offered returns what a model would see if the packages' sets were merged.
+func (r *Result) offered(target string) ([]manifest.Entry, error) {
+	var tools []manifest.Entry
+	for _, g := range r.packages {
+		tools = append(tools, g.manifest.Tools...)
 	}
-	return runtime.Generated(string(g.manifest), bindings...)
+	if err := offer.Conflicts(tools, (*manifest.Entry).ID); err != nil {
+		return nil, err
+	}
+	return offer.For(target, tools)
 }
 
 // ToolsArray returns the tools of all the packages as a request's "tools" has
@@ -103,24 +82,16 @@ func (r *Result) ToolsArray(target string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var sets []*runtime.Toolset
-	for _, g := range r.packages {
-		sets = append(sets, g.toolset())
-	}
-	merged, err := runtime.Merge(sets...)
+	tools, err := r.offered(format.form)
 	if err != nil {
 		return nil, err
 	}
-	specs, err := merged.SpecsFor(runtime.Target(format.form))
-	if err != nil {
-		return nil, err
-	}
-	if len(specs) == 0 {
+	if len(tools) == 0 {
 		return nil, errors.New("no tools here; mark a function with //toolgen:tool, or name a struct with -type")
 	}
 	var entries []any
-	for _, spec := range specs {
-		entries = append(entries, format.entry(spec))
+	for _, tool := range tools {
+		entries = append(entries, format.entry(tool))
 	}
 	if format.form == provider.Gemini {
 		entries = []any{map[string]any{"functionDeclarations": entries}}

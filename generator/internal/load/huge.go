@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// MostNestedFields is far past any provider's limit, and still quick for go/types.
+// MostNestedFields is the largest type that is loaded: far past any useful schema, and still quick for go/types.
 const MostNestedFields = 100_000
 
 // dropHugeTypes empties each type that is larger than any schema could be, and reports it if a tool
@@ -32,7 +32,7 @@ type measured struct {
 	by   measure
 }
 
-// typeSize is a declared type's size: its own, and how often it has each type argument.
+// typeSize is a declared type's size without its type arguments, and how many times it holds each of them.
 type typeSize struct {
 	own  int64
 	uses []int64
@@ -56,6 +56,7 @@ func (p *Program) declaredSize(pkg *Package, name string, by measure) typeSize {
 	}
 	s := sizer{program: p, pkg: pkg, file: decl.file, by: by, parameters: parameters}
 	size := typeSize{own: s.size(spec.Type)}
+	// Giving one parameter the size 1 makes the type larger by the number of its uses.
 	for _, parameter := range parameters {
 		s.counted = parameter
 		size.uses = append(size.uses, s.size(spec.Type)-size.own)
@@ -65,8 +66,8 @@ func (p *Program) declaredSize(pkg *Package, name string, by measure) typeSize {
 		size = typeSize{}
 		if pkg.reached[name] {
 			pkg.Failed = true
-			p.diags.Errorf(spec.Name.Pos(), "%s holds more than %d fields in all, and OpenAI takes 5000 properties; repeat fewer types in it",
-				name, MostNestedFields)
+			p.diags.Errorf(spec.Name.Pos(), "%s holds more than %d fields in all, and %s; repeat fewer types in it",
+				name, MostNestedFields, p.sizeLimit)
 		}
 	}
 	p.sizes[key] = size

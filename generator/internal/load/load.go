@@ -34,6 +34,8 @@ type Config struct {
 	Tags     string
 	// Type names a type to load from each package, annotated or not.
 	Type string
+	// SizeLimit is a clause for the error about a huge type, which says how much would be accepted.
+	SizeLimit string
 }
 
 // Program is the packages that were asked for, and what they reach.
@@ -41,12 +43,13 @@ type Program struct {
 	// Roots are sorted by folder. One without annotations has only its Dir.
 	Roots []*Package
 
-	diags    *diag.List
-	packages map[*packages.Package]*Package
-	byTypes  map[*types.Package]*Package
-	comments map[token.Pos]Comment
-	sizes    map[measured]typeSize
-	tags     string
+	diags     *diag.List
+	packages  map[*packages.Package]*Package
+	byTypes   map[*types.Package]*Package
+	comments  map[token.Pos]Comment
+	sizes     map[measured]typeSize
+	tags      string
+	sizeLimit string
 	// unlisted holds, by path, the packages that were listed later.
 	unlisted map[string]*Package
 }
@@ -95,7 +98,7 @@ func Load(config Config, diags *diag.List) (*Program, error) {
 	p := &Program{
 		diags: diags, packages: map[*packages.Package]*Package{},
 		byTypes: map[*types.Package]*Package{}, comments: map[token.Pos]Comment{}, sizes: map[measured]typeSize{},
-		tags: config.Tags, unlisted: map[string]*Package{},
+		tags: config.Tags, sizeLimit: config.SizeLimit, unlisted: map[string]*Package{},
 	}
 	p.Roots, err = p.roots(config, listed)
 	if err != nil {

@@ -56,8 +56,8 @@ type Tool struct {
 	// Args is nil for a handler that takes none.
 	Args    *Type
 	Handler Handler
-	// Result is set if MCP is a target and the handler returns JSON.
-	Result *Result
+	// DescribeResult is nil unless the handler returns JSON. It is a function because few packages need that work done.
+	DescribeResult func() *Result
 
 	failed bool
 }

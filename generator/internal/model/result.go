@@ -31,37 +31,32 @@ const mostResultNodes = 1000
 
 const partType = "github.com/toolgen/toolgen/runtime.Part"
 
-// result returns nil unless MCP is a target and the handler returns JSON of a known shape.
-func (b *builder) result(t types.Type, at site) *Result {
+// result returns the way to describe a handler's result, or nil for one that is sent as text or parts.
+func (b *builder) result(t types.Type, at site) func() *Result {
 	switch t.Underlying().(type) {
 	case *types.Chan, *types.Signature:
 		b.errorf(at, "its result, %s, has no JSON form; return a value that has", b.spell(t))
 	}
-	if !slices.Contains(b.pkg.Targets, "mcp") || types.Identical(t, types.Typ[types.String]) || qualifiedName(t) == partType {
+	if types.Identical(t, types.Typ[types.String]) || qualifiedName(t) == partType {
 		return nil
 	}
 	if list, ok := types.Unalias(t).(*types.Slice); ok && qualifiedName(list.Elem()) == partType {
 		return nil
 	}
-	r := (&resultBuilder{builder: b}).describe(t)
-	if r.Type == "" {
-		return nil
-	}
-	if r.Fields != nil {
-		// A nil pointer is reported as "nothing found", so that the schema's root can be the struct.
-		r.Nullable = false
-	}
-	return r
+	return func() *Result { return (&resultBuilder{builder: b}).describe(t) }
 }
 
 type resultBuilder struct {
 	*builder
 	nodes int
-	path  []types.Type
+	// path holds the types that are being described, outermost first.
+	path []types.Type
 }
 
 func (b *resultBuilder) describe(t types.Type) *Result {
-	if b.nodes++; b.nodes > mostResultNodes || slices.ContainsFunc(b.path, func(outer types.Type) bool { return types.Identical(outer, t) }) {
+	b.nodes++
+	isRecursive := slices.ContainsFunc(b.path, func(outer types.Type) bool { return types.Identical(outer, t) })
+	if isRecursive || b.nodes > mostResultNodes {
 		return &Result{}
 	}
 	b.path = append(b.path, t)

@@ -111,7 +111,7 @@ func (b *builder) handler(tool *Tool, decl *ast.FuncDecl) {
 		tool.Args = b.arguments(t, site{params[0].Pos(), at.pkg, at.name})
 	}
 	if h.ReturnsValue {
-		tool.Result = b.result(results[0].Type(), at)
+		tool.DescribeResult = b.result(results[0].Type(), at)
 	}
 }
 

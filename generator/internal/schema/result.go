@@ -1,12 +1,29 @@
 package schema
 
 import (
+	"encoding/json"
+
 	"github.com/invopop/jsonschema"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// resultSchema describes a handler's result.
+// outputSchema returns nil unless the handler returns JSON of a known shape.
+func outputSchema(t *model.Tool) json.RawMessage {
+	if t.DescribeResult == nil {
+		return nil
+	}
+	r := t.DescribeResult()
+	if r.Type == "" {
+		return nil
+	}
+	if r.Fields != nil {
+		// mcptool reports a nil pointer as "nothing found", so that the schema's root can be the struct.
+		r.Nullable = false
+	}
+	return json.RawMessage(JSON(resultSchema(r)))
+}
+
 func resultSchema(r *model.Result) *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: r.Type, Format: r.Format, Description: r.Description}
 	switch {
@@ -19,7 +36,8 @@ func resultSchema(r *model.Result) *jsonschema.Schema {
 	case r.Fields != nil:
 		s.Properties, s.Required = jsonschema.NewProperties(), []string{}
 		for _, field := range r.Fields {
-			if s.Properties.Set(field.Name, resultSchema(field.Result)); !field.Optional {
+			s.Properties.Set(field.Name, resultSchema(field.Result))
+			if !field.Optional {
 				s.Required = append(s.Required, field.Name)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/diag"
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/offer"
 	"github.com/toolgen/toolgen/internal/provider"
 	"github.com/toolgen/toolgen/internal/toolid"
 )
@@ -140,63 +141,58 @@ type Offer struct {
 
 // Offers arranges tools as the runtime does: without outputs or superseded versions, and by group.
 func Offers(tools []*Tool) []Offer {
-	latest := map[string]*Tool{}
-	for _, t := range tools {
-		if other := latest[t.Name]; t.Entry != model.Output && (other == nil || toolid.CompareVersions(t.Version, other.Version) > 0) {
-			latest[t.Name] = t
-		}
-	}
+	callable := slices.DeleteFunc(slices.Clone(tools), func(t *Tool) bool { return t.Entry == model.Output })
 	var offers []Offer
-	index := map[string]int{}
-	for _, t := range tools {
-		if latest[t.Name] != t {
-			continue
-		}
-		name := cmp.Or(t.Group, t.Name)
-		if _, ok := index[name]; !ok {
-			index[name], offers = len(offers), append(offers, Offer{Name: name})
-		}
-		offers[index[name]].Members = append(offers[index[name]].Members, t)
+	for _, members := range offer.Arrange(callable, func(t **Tool) toolid.ID { return (*t).id() }) {
+		offers = append(offers, Offer{members[0].id().OfferedName(), members})
 	}
 	return offers
 }
+
+func (t *Tool) id() toolid.ID { return toolid.ID{Name: t.Name, Version: t.Version, Group: t.Group} }
 
 // Strict reports whether the provider is asked to enforce the offer's schema.
 func (o Offer) Strict() bool {
 	return !slices.ContainsFunc(o.Members, func(t *Tool) bool { return !t.Strict })
 }
 
-// Usage includes the envelope of a group: {"request":{"action":…,"arguments":…}}.
+// Usage includes the envelope of a group.
 func (o Offer) Usage(target string) provider.Usage {
-	var u provider.Usage
+	if first := o.Members[0]; first.Group == "" {
+		return first.Forms[target].Usage
+	}
+	members := map[string]provider.Usage{}
 	for _, t := range o.Members {
-		if u = u.Plus(t.Forms[target].Usage); t.Group != "" {
-			u = u.Plus(provider.Usage{Depth: t.Forms[target].Usage.Depth + 2, Properties: 2, EnumValues: 1, Characters: len("actionarguments" + t.Name)})
-		}
+		members[t.Name] = t.Forms[target].Usage
 	}
-	if o.Members[0].Group != "" {
-		u = u.Plus(provider.Usage{Properties: 1, Unions: 1, Characters: len("request")})
-	}
-	return u
+	return offer.GroupUsage(members)
 }
 
 func checkGroups(tools []*Tool, diags *diag.List) {
-	for _, offer := range Offers(tools) {
-		first := offer.Members[0]
-		if first.Group == "" {
-			continue
+	for _, o := range Offers(tools) {
+		if o.Members[0].Group != "" {
+			checkGroup(o, diags)
 		}
-		for _, t := range offer.Members {
-			if t.Strict != first.Strict {
-				diags.Errorf(t.Pos, "%s: group %q is one tool to the provider, but only some of its members have strict=false; set it on all or none", t.GoName, t.Group)
-			}
+	}
+}
+
+func checkGroup(group Offer, diags *diag.List) {
+	first := group.Members[0]
+	for _, t := range group.Members {
+		if t.Strict != first.Strict {
+			diags.Errorf(t.Pos, "%s: group %q is one tool to the provider, but only some of its members have strict=false; set it on all or none",
+				t.GoName, t.Group)
 		}
-		for name := range first.Forms {
-			target := provider.Lookup(name)
-			for _, m := range offer.Usage(name).Against(target.Limits) {
-				if offer.Strict() && m.Used > m.Limit {
-					diags.Errorf(first.Pos, "group %q has %d %s, and %s takes %d; split the group%s", offer.Name, m.Used, m.Name, target.Title, m.Limit, orNotStrict)
-				}
+	}
+	if !group.Strict() {
+		return
+	}
+	for name := range first.Forms {
+		target := provider.Lookup(name)
+		for _, m := range group.Usage(name).Against(target.Limits) {
+			if m.Used > m.Limit {
+				diags.Errorf(first.Pos, "group %q has %d %s, and %s takes %d; split the group%s",
+					group.Name, m.Used, m.Name, target.Title, m.Limit, orNotStrict)
 			}
 		}
 	}
