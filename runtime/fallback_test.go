@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,4 +85,80 @@ func TestAStoredResultIsNotCutAgain(t *testing.T) {
 			}
 		}
 	}
+}
+
+var spareGauge = fixture.Constant[runtime.Request, any]("spare")
+
+func TestWhichCodesFallBack(t *testing.T) {
+	codes := []runtime.Code{runtime.CodeNotFound}
+	byDefault, byChoice := runtime.Fallback("gauge", spareGauge), runtime.Fallback("gauge", spareGauge, codes...)
+	codes[0] = runtime.CodeDenied // the option has a copy
+	for code, want := range map[runtime.Code][2]bool{
+		runtime.CodeTimeout: {true, false}, runtime.CodeUnavailable: {true, false}, runtime.CodeRateLimited: {true, false},
+		runtime.CodeNotFound: {false, true}, runtime.CodeDenied: {false, false},
+	} {
+		tools := returning(nil, &runtime.Error{Code: code})
+		equal(t, call(t, tools.With(byDefault), "gauge", east).Fallback, want[0])
+		equal(t, call(t, tools.With(byChoice), "gauge", east).Fallback, want[1])
+	}
+}
+
+func TestAFallbackAnswersOnlyForItsTool(t *testing.T) {
+	migrate := fixture.MigrateTool(func(context.Context, fixture.MigrateArgs) (any, error) { return nil, down })
+	tools := merge(t, returning(nil, down), migrate).With(runtime.Fallback("gauge", spareGauge))
+	equal(t, call(t, tools, "gauge", east).Text(), "spare")
+	equal(t, call(t, tools, "migrate", "").Code(), runtime.CodeUnavailable)
+}
+
+func TestInternalErrorsThatAFallbackHidesAreLogged(t *testing.T) {
+	log, option := logged()
+	broken := func(context.Context, runtime.Request) (any, error) { return nil, errors.New("the spare broke") }
+	tools := returning(nil, errors.New("the gauge broke")).With(option,
+		runtime.Fallback("gauge", broken, runtime.CodeInternal), runtime.Fallback("gauge", spareGauge, runtime.CodeInternal))
+	equal(t, call(t, tools, "gauge", east).Text(), "spare")
+	contains(t, log.String(), "the gauge broke", "the spare broke")
+}
+
+func TestAReplayIsNotReportedAsAFallback(t *testing.T) {
+	p := newPayer(t)
+	equal(t, p.pay(payAnn).Text(), "[1]")
+	refused := false
+	refuseFirst := runtime.Middleware(func(ctx context.Context, req runtime.Request, next runtime.Handler) (any, error) {
+		if !refused {
+			refused = true
+			return nil, down
+		}
+		return next(ctx, req)
+	})
+	result := p.pay(payAnn, refuseFirst, runtime.Fallback("pay", spareGauge))
+	equal(t, result.Text(), "[1]")
+	equal(t, result.Replayed, true)
+	equal(t, result.Fallback, false)
+}
+
+func TestMiddlewareMayChangeAStoredResultThatWasCut(t *testing.T) {
+	ctx := runtime.WithScope(t.Context(), rand.Text())
+	tools := fixture.PayTool(fixture.Constant[fixture.PayArgs](strings.Repeat("x", 500))).With(runtime.Limits{ResultBytes: 100})
+	tools.Call(ctx, payCall("1", "ann"))
+	result := tools.With(runtime.Middleware(func(ctx context.Context, req runtime.Request, next runtime.Handler) (any, error) {
+		_, err := next(ctx, req)
+		return "withheld", err
+	})).Call(ctx, payCall("2", "ann"))
+	equal(t, result.Text(), "withheld")
+	equal(t, result.Replayed && result.Truncated, true)
+}
+
+// countedResult counts how often it is encoded.
+type countedResult struct{ encodings int }
+
+func (c *countedResult) MarshalJSON() ([]byte, error) {
+	c.encodings++
+	return []byte("{}"), nil
+}
+
+func TestACacheDoesNotEncodeTheResultsOfOtherTools(t *testing.T) {
+	result := &countedResult{}
+	migrate := fixture.MigrateTool(fixture.Constant[fixture.MigrateArgs](result))
+	call(t, merge(t, returning("high", nil), migrate).With(runtime.FallbackToCache("gauge", time.Hour)), "migrate", "")
+	equal(t, result.encodings, 1)
 }

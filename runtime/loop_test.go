@@ -19,7 +19,10 @@ func TestLoopRecoversAndSumsUsage(t *testing.T) {
 	log, option := logged()
 	usage := runtime.Usage{Input: 10, CachedInput: 4, Output: 2}
 	model := runtimetest.NewModel(
-		runtimetest.Reply(runtime.Reply{Stop: runtime.StopCalls, Calls: []runtime.Call{{Name: "gauge", Arguments: `{"pier":"south"}`}}, Usage: usage, NotStrict: []string{"gauge"}}),
+		runtimetest.Reply(runtime.Reply{
+			Stop: runtime.StopCalls, Calls: []runtime.Call{{Name: "gauge", Arguments: `{"pier":"south"}`}},
+			Usage: usage, NotStrict: []string{"gauge"},
+		}),
 		runtimetest.Reply(runtime.Reply{Stop: runtime.StopPaused}),
 		runtimetest.Call("gauge", east),
 		runtimetest.Reply(runtime.Reply{Stop: runtime.StopDone, Text: "It is high.", Usage: usage}),
