@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -91,4 +92,15 @@ func TestMemoryStoreSettlesOnlyItsOwnClaim(t *testing.T) {
 			t.Errorf("the key holds %s, %v", m.live("key").data, err)
 		}
 	}
+}
+
+func TestMemoryStoreMakesRoomFromExpiredClaims(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m, running := newMemoryStore(), record(stateRunning, "")
+		for i := range maxMemoryRecords {
+			mustStore(t, m, strconv.Itoa(i), running)
+		}
+		time.Sleep(2 * time.Hour)
+		mustStore(t, m, "new", running)
+	})
 }
