@@ -230,7 +230,8 @@ func TestLargeResultsAreCut(t *testing.T) {
 		for _, value := range []any{long, []string{long}, `["` + strings.Repeat("é", 749) + `"]`} {
 			result := call(t, returning(value, nil).With(runtime.Limits{ResultBytes: limit}), "gauge", east)
 			text, whole := result.Text(), runtime.Result{Value: value}.Text()
-			if !result.Truncated || len(text) > limit || len(text) < limit-8 || !utf8.ValidString(text) || json.Valid([]byte(text)) != json.Valid([]byte(whole)) {
+			fillsLimit := limit-8 <= len(text) && len(text) <= limit
+			if !result.Truncated || !fillsLimit || !utf8.ValidString(text) || json.Valid([]byte(text)) != json.Valid([]byte(whole)) {
 				t.Errorf("limit %d: %q", limit, text)
 			}
 			contains(t, text, fmt.Sprint(len(whole)))

@@ -39,8 +39,11 @@ var oversized = []struct{ name, arguments, want string }{
 	{"400,000 items out of bounds", `{"items":[` + joined(400_000, func(i int) string { return fmt.Sprint(-1 - i) }) + `]}`, "more faults than are listed"},
 	{"200,000 unknown keys", `{` + joined(200_000, func(i int) string { return fmt.Sprintf(`"k%d":1`, i) }) + `}`, "more faults than are listed"},
 	{"a repeat after 400,000 items", `{"items":[` + joined(400_000, func(i int) string { return fmt.Sprint(i) }) + `,7]}`, "[400000] repeats [7]"},
-	{"a repeat after 20,000 objects", `{"logins":[` + joined(20_001, func(i int) string { return fmt.Sprintf(`{"user":"%d","password":"12345678"}`, i%20_000) }) + `]}`, "[20000] repeats [0]"},
-	{"late discriminators around 4 MB", `{"layer":` + strings.Repeat(`{"inner":`, 90) + `{"text":"` + strings.Repeat("a", 4<<20) + `"}` + strings.Repeat(`,"type":"wrap"}`, 90) + `}`, "is required"},
+	{"a repeat after 20,000 objects", `{"logins":[` + joined(20_001, func(i int) string {
+		return fmt.Sprintf(`{"user":"%d","password":"12345678"}`, i%20_000)
+	}) + `]}`, "[20000] repeats [0]"},
+	{"late discriminators around 4 MB", `{"layer":` + strings.Repeat(`{"inner":`, 90) + `{"text":"` + strings.Repeat("a", 4<<20) + `"}` +
+		strings.Repeat(`,"type":"wrap"}`, 90) + `}`, "is required"},
 }
 
 func TestOversizedCallsGetShortRefusals(t *testing.T) {

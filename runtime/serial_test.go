@@ -28,7 +28,7 @@ func timed(t *testing.T) *runtime.Toolset {
 func TestSerializedKeepsSeparateCallsApart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		lock, tools := runtime.Serialized(), timed(t)
-		calls := []runtime.Call{{Name: "gauge", Arguments: east}, {Name: "gauge", Arguments: east}, {Name: "migrate"}, {Name: "migrate"}, {Name: "gauge", Arguments: east}}
+		calls := []runtime.Call{gaugeCall, gaugeCall, {Name: "migrate"}, {Name: "migrate"}, gaugeCall}
 		began := make([]string, len(calls))
 		var running sync.WaitGroup
 		for i, call := range calls {
@@ -67,5 +67,30 @@ func TestAGroupedSerialToolWaitsInABatch(t *testing.T) {
 		}))
 		tools.CallAll(t.Context(), []runtime.Call{{Name: "gauge", Arguments: east}, {Name: "admin", Arguments: `{"request":{"action":"lock","arguments":{}}}`}})
 		equal(t, fmt.Sprint(began), "1s")
+	})
+}
+
+func TestAHandlerOfAnotherSetWaitsForTheLock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		locked := timed(t).With(runtime.Serialized())
+		outer := gauge(func(ctx context.Context) (any, error) { return locked.Call(ctx, gaugeCall).Text(), nil })
+		go locked.Call(t.Context(), runtime.Call{Name: "migrate"})
+		synctest.Wait()
+		equal(t, call(t, outer.With(runtime.Serialized()), "gauge", east).Text(), "1s")
+	})
+}
+
+func TestAContextThatOutlivesItsCallWaitsForTheLock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lock, kept := runtime.Serialized(), make(chan context.Context, 1)
+		keeper := gauge(func(ctx context.Context) (any, error) {
+			kept <- context.WithoutCancel(ctx)
+			return "", nil
+		})
+		call(t, keeper.With(lock), "gauge", east)
+		locked := timed(t).With(lock)
+		go locked.Call(t.Context(), runtime.Call{Name: "migrate"})
+		synctest.Wait()
+		equal(t, locked.Call(<-kept, gaugeCall).Text(), "1s")
 	})
 }

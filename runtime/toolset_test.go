@@ -135,3 +135,21 @@ func TestNamesThatMatchNothingAreLogged(t *testing.T) {
 	runtime.Generated("<<<<<<<", wire.Binding{Name: "a"}).With(option).Specs()
 	contains(t, log.String(), "run go generate")
 }
+
+func TestNewRefusesAToolThatCouldNotBeCalled(t *testing.T) {
+	spec := runtime.Spec{Name: "read", Parameters: []byte(`{"type":"object"}`)}
+	_, err := runtime.New(spec, nil)
+	contains(t, fmt.Sprint(err), "has no handler")
+	spec.Group = spec.Name
+	_, err = runtime.New(spec, fixture.Constant[json.RawMessage, any]("text"))
+	contains(t, fmt.Sprint(err), "has the name of its group")
+}
+
+func TestPinLeavesOtherToolsAlone(t *testing.T) {
+	tools := merge(t, eraser, handWritten(t, runtime.Spec{Name: "read", Version: "2"}), handWritten(t, runtime.Spec{Name: "read", Version: "3"}))
+	pinned, err := tools.Pin("read", "2")
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, names(pinned), "erase read")
+}
