@@ -95,7 +95,8 @@ func (t *Tool) keys() map[string]setter {
 		},
 		"timeout": func(value string, _ bool) string {
 			var err error
-			if t.Timeout, err = time.ParseDuration(value); err != nil || t.Timeout <= 0 {
+			t.Timeout, err = time.ParseDuration(value)
+			if err != nil || t.Timeout <= 0 {
 				return "use a positive duration with a unit, such as 5s"
 			}
 			return ""
@@ -138,7 +139,8 @@ func (p *Package) keys() map[string]setter {
 		"targets": list(&p.Targets, provider.Names()),
 		"nolint":  list(&p.NoLint, nil),
 		"func": func(value string, _ bool) string {
-			if p.Func = value; !token.IsIdentifier(value) || value == "_" || value == "init" || value == "main" {
+			p.Func = value
+			if !token.IsIdentifier(value) || value == "_" || value == "init" || value == "main" {
 				return "use a name for a Go function"
 			}
 			return ""
@@ -158,7 +160,8 @@ func text(into *string, valid *regexp.Regexp, fix string) setter {
 
 func flag(into *bool) setter {
 	return func(value string, bare bool) string {
-		if *into = bare || value == "true"; !*into && value != "false" {
+		*into = bare || value == "true"
+		if !*into && value != "false" {
 			return "use true or false"
 		}
 		return ""

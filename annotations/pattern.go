@@ -19,8 +19,13 @@ const (
 )
 
 var (
-	patternToken = regexp.MustCompile(`(?s)\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|\\u[[:xdigit:]]{4}|\\[upPx]\{[^}]*\}|\\c[A-Za-z]|\\.|\(\?<[=!]|\(\?.|\[:\^?[a-z]+:\]|.`)
-	goOnly       = map[string]string{
+	patternToken = regexp.MustCompile(`(?s)` +
+		`\\u[dD][89abAB][[:xdigit:]]{2}\\u[[:xdigit:]]{4}|` + // a surrogate pair
+		`\\u[[:xdigit:]]{4}|\\[upPx]\{[^}]*\}|\\c[A-Za-z]|\\.|` + // any other escape
+		`\(\?<[=!]|\(\?.|` + // the start of a special group
+		`\[:\^?[a-z]+:\]|` + // a POSIX class
+		`.`)
+	goOnly = map[string]string{
 		`\A`: "write ^", `\z`: "write $", `\Q`: "escape each character", `\C`: "write a dot", `\a`: `write \x07`,
 		`\p`: `write \p{L}, with braces`, `\P`: `write \P{L}, with braces`, `(?P`: "write (?<name>…)",
 	}

@@ -42,10 +42,10 @@ func (r *Rules) keys() map[string]setter {
 		"uniqueItems": flag(&r.UniqueItems),
 		"enum":        repeated(&r.Enum), "default": repeated(&r.Default), "example": repeated(&r.Examples),
 		"format": func(value string, _ bool) string {
-			if r.Format = value; !slices.Contains(formats, value) {
-				r.Format = ""
+			if !slices.Contains(formats, value) {
 				return "use one of " + strings.Join(formats, ", ") + ", or a pattern"
 			}
+			r.Format = value
 			return ""
 		},
 		"pattern": func(value string, _ bool) string {
@@ -62,7 +62,8 @@ const needsValue = "add = and a value"
 
 func prose(into *string) setter {
 	return func(value string, bare bool) string {
-		if *into = strings.TrimSpace(value); bare {
+		*into = strings.TrimSpace(value)
+		if bare {
 			return needsValue
 		}
 		return ""

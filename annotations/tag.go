@@ -183,7 +183,8 @@ func splitAtCommas(value string, offset int) []segment {
 			text.WriteString(`\\`)
 			i++
 		case value[i] == ',':
-			segments, start = append(segments, segment{text.String(), offset + start}), i+1
+			segments = append(segments, segment{text.String(), offset + start})
+			start = i + 1
 			text.Reset()
 		default:
 			text.WriteByte(value[i])
@@ -228,11 +229,13 @@ func joinProse(segments []segment) []segment {
 			continue
 		}
 		if prose != nil {
-			joined[len(joined)-1].text, prose = strings.Join(prose, ","), nil
+			joined[len(joined)-1].text = strings.Join(prose, ",")
+			prose = nil
 		}
 		trimmed := strings.TrimSpace(s.text)
 		afterEnum := len(joined) > 0 && strings.HasPrefix(joined[len(joined)-1].text, "enum=")
-		if first, _, several := strings.Cut(trimmed, " "); several && !keyed.MatchString(trimmed) && !afterEnum && !slices.Contains(tagKeys, first) {
+		first, _, several := strings.Cut(trimmed, " ")
+		if several && !keyed.MatchString(trimmed) && !afterEnum && !slices.Contains(tagKeys, first) {
 			s.text = "description=" + trimmed
 		}
 		if match := keyed.FindStringSubmatch(s.text); match != nil && slices.Contains(proseKeys, match[1]) {

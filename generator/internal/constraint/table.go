@@ -16,28 +16,32 @@ var Keywords = []*Keyword{
 		Name: "minimum", Sentence: "At least _.", Tightens: WhenRaised,
 		Slot: number(func(r *annotations.Rules) *string { return &r.Minimum }),
 		calls: []Call{{on: Integer | Float | Duration, Func: "Min", run: either(
-			with(wire.Min[int64]), with(wire.Min[uint64]), with(wire.Min[float32]), with(wire.Min[float64]), with(wire.Min[time.Duration]),
+			with(wire.Min[int64]), with(wire.Min[uint64]), with(wire.Min[float32]), with(wire.Min[float64]),
+			with(wire.Min[time.Duration]),
 		)}},
 	},
 	{
 		Name: "exclusiveMinimum", Sentence: "Greater than _.", Tightens: WhenRaised, Exclusive: true, Like: "minimum",
 		Slot: number(func(r *annotations.Rules) *string { return &r.ExclusiveMinimum }),
 		calls: []Call{{on: Integer | Float | Duration, Func: "Above", run: either(
-			with(wire.Above[int64]), with(wire.Above[uint64]), with(wire.Above[float32]), with(wire.Above[float64]), with(wire.Above[time.Duration]),
+			with(wire.Above[int64]), with(wire.Above[uint64]), with(wire.Above[float32]), with(wire.Above[float64]),
+			with(wire.Above[time.Duration]),
 		)}},
 	},
 	{
 		Name: "maximum", Sentence: "At most _.", Tightens: WhenLowered,
 		Slot: number(func(r *annotations.Rules) *string { return &r.Maximum }),
 		calls: []Call{{on: Integer | Float | Duration, Func: "Max", run: either(
-			with(wire.Max[int64]), with(wire.Max[uint64]), with(wire.Max[float32]), with(wire.Max[float64]), with(wire.Max[time.Duration]),
+			with(wire.Max[int64]), with(wire.Max[uint64]), with(wire.Max[float32]), with(wire.Max[float64]),
+			with(wire.Max[time.Duration]),
 		)}},
 	},
 	{
 		Name: "exclusiveMaximum", Sentence: "Less than _.", Tightens: WhenLowered, Exclusive: true, Like: "maximum",
 		Slot: number(func(r *annotations.Rules) *string { return &r.ExclusiveMaximum }),
 		calls: []Call{{on: Integer | Float | Duration, Func: "Below", run: either(
-			with(wire.Below[int64]), with(wire.Below[uint64]), with(wire.Below[float32]), with(wire.Below[float64]), with(wire.Below[time.Duration]),
+			with(wire.Below[int64]), with(wire.Below[uint64]), with(wire.Below[float32]), with(wire.Below[float64]),
+			with(wire.Below[time.Duration]),
 		)}},
 	},
 	{

@@ -233,7 +233,8 @@ func (e *emitter) decoderBody(def *model.Def) []jen.Code {
 	for _, field := range def.Fields {
 		p := v
 		for _, step := range field.Path {
-			if p = p.field(step.Name); step.Pointer {
+			p = p.field(step.Name)
+			if step.Pointer {
 				p = e.allocated(p)
 			}
 		}
@@ -258,7 +259,8 @@ func (e *emitter) fieldTable(def *model.Def) jen.Code {
 			set  bool
 		}{{"Optional", field.Optional}, {"FreeText", field.Optional && field.FreeText()}, {"Secret", field.Secret}} {
 			if flag.set {
-				row, content = append(row, jen.Id(flag.name).Op(":").Add(e.predeclared("true"))), content+flag.name
+				row = append(row, jen.Id(flag.name).Op(":").Add(e.predeclared("true")))
+				content += flag.name
 			}
 		}
 		if field.Optional && field.Default != "" {
@@ -266,7 +268,8 @@ func (e *emitter) fieldTable(def *model.Def) jen.Code {
 		}
 		rows = append(rows, jen.Values(row...))
 	}
-	return e.table(unexported(def.Name)+"Fields", content, e.wire("NewFields").Call(jen.Index().Add(e.wire("Field")).Custom(onePerLine("{", "}"), rows...)))
+	list := jen.Index().Add(e.wire("Field")).Custom(onePerLine("{", "}"), rows...)
+	return e.table(unexported(def.Name)+"Fields", content, e.wire("NewFields").Call(list))
 }
 
 func (e *emitter) unionBody(def *model.Def, v place) []jen.Code {
@@ -279,7 +282,10 @@ func (e *emitter) unionBody(def *model.Def, v place) []jen.Code {
 		if variant.ByPointer {
 			result = p.address()
 		}
-		names, cases = append(names, variant.Name), append(cases, jen.Case(jen.Lit(variant.Name)).Block(append(body, v.value().Op("=").Add(result))...))
+		body = append(body, v.value().Op("=").Add(result))
+		names = append(names, variant.Name)
+		cases = append(cases, jen.Case(jen.Lit(variant.Name)).Block(body...))
 	}
-	return []jen.Code{jen.Switch(e.d().Dot("Variant").Call(jen.Lit(def.Discriminator), e.stringTable(unexported(def.Name)+"Variants", names))).Block(cases...)}
+	table := e.stringTable(unexported(def.Name)+"Variants", names)
+	return []jen.Code{jen.Switch(e.d().Dot("Variant").Call(jen.Lit(def.Discriminator), table)).Block(cases...)}
 }

@@ -94,7 +94,8 @@ func (e *emitter) entryPoints() {
 		e.toolsFunc(receiver, byReceiver[receiver])
 	}
 	for _, tool := range e.pkg.Tools {
-		switch e.tool = tool; tool.Entry {
+		e.tool = tool
+		switch tool.Entry {
 		case model.FromStruct:
 			e.constructor(tool)
 		case model.Output:
@@ -163,7 +164,8 @@ func (e *emitter) handler(tool *model.Tool, function string) jen.Code {
 	}
 	if tool.Args != nil {
 		args, argsType = e.names.local("args"), e.spell(tool.Args.Go)
-		if passed = append(passed, jen.Id(args)); h.PointerArgs {
+		passed = append(passed, jen.Id(args))
+		if h.PointerArgs {
 			argsType = jen.Op("*").Add(argsType)
 		}
 	}
@@ -185,7 +187,8 @@ func (e *emitter) handler(tool *model.Tool, function string) jen.Code {
 
 func (e *emitter) constructor(tool *model.Tool) {
 	result, handler := e.names.local("R"), e.names.local("handler")
-	signature := jen.Func().Params(e.qual("context", "context", "Context"), jen.Id(tool.GoName)).Params(jen.Id(result), e.predeclared("error"))
+	signature := jen.Func().Params(e.qual("context", "context", "Context"), jen.Id(tool.GoName)).
+		Params(jen.Id(result), e.predeclared("error"))
 	e.declare(jen.Commentf("%s returns the tool %s, run by %s.", tool.Constructor, tool.Name, handler).Line().
 		Func().Id(tool.Constructor).Types(jen.Id(result).Add(e.anyType())).Params(jen.Id(handler).Add(signature)).
 		Op("*").Add(e.qual(runtimePath, "runtime", "Toolset")).Block(
@@ -195,7 +198,8 @@ func (e *emitter) constructor(tool *model.Tool) {
 func (e *emitter) output(tool *model.Tool) {
 	e.declare(jen.Commentf("%s returns the schema and parser of a response in the form of %s.", tool.Constructor, tool.GoName).Line().
 		Func().Id(tool.Constructor).Params().Op("*").Add(e.qual(runtimePath, "runtime", "Output")).Types(jen.Id(tool.GoName)).Block(
-		jen.Return(e.qual(runtimePath, "runtime", "GeneratedOutput").Call(jen.Id(e.manifest), manifestName(tool), e.decoderFunc(tool.Args)))))
+		jen.Return(e.qual(runtimePath, "runtime", "GeneratedOutput").
+			Call(jen.Id(e.manifest), manifestName(tool), e.decoderFunc(tool.Args)))))
 }
 
 // table declares a package-level variable once for each distinct content.

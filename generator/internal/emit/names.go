@@ -29,9 +29,13 @@ func newNames(pkg *model.Package) *names {
 	return n
 }
 
+func (n *names) isTaken(name string) bool {
+	return n.taken[name] || n.pkg.Declared[name].IsValid() || jen.IsReservedWord(name) || types.Universe.Lookup(name) != nil
+}
+
 func (n *names) fresh(want string, alsoTaken map[string]token.Pos) string {
 	name := want
-	for i := 2; n.taken[name] || n.pkg.Declared[name].IsValid() || alsoTaken[name].IsValid() || jen.IsReservedWord(name) || types.Universe.Lookup(name) != nil; i++ {
+	for i := 2; n.isTaken(name) || alsoTaken[name].IsValid(); i++ {
 		name = want + strconv.Itoa(i)
 	}
 	n.taken[name] = true

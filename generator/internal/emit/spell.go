@@ -21,7 +21,7 @@ func (e *emitter) canSpell(t types.Type) bool {
 	case nil:
 		return true
 	case named:
-		visible := e.canSee(t.Obj()) && !slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), func(t types.Type) bool { return !e.canSpell(t) })
+		visible := e.canSee(t.Obj()) && e.canSpellArguments(t)
 		alias, isAlias := t.(*types.Alias)
 		return visible || isAlias && e.canSpell(alias.Rhs())
 	case *types.Basic:
@@ -42,6 +42,15 @@ func (e *emitter) canSpell(t types.Type) bool {
 	return false
 }
 
+func (e *emitter) canSpellArguments(t named) bool {
+	for argument := range t.TypeArgs().Types() {
+		if !e.canSpell(argument) {
+			return false
+		}
+	}
+	return true
+}
+
 func (e *emitter) canSee(object *types.TypeName) bool {
 	home := object.Pkg()
 	if home == nil || home == e.pkg.Types {
@@ -57,7 +66,8 @@ func (e *emitter) canSee(object *types.TypeName) bool {
 // spell writes t, or reports that it cannot be written.
 func (e *emitter) spell(t types.Type) *jen.Statement {
 	if !e.canSpell(t) {
-		e.diags.Errorf(e.tool.Pos, "%s: generated code has to name the type %s, and cannot from this package; export it, or give it an exported alias",
+		e.diags.Errorf(e.tool.Pos, "%s: generated code has to name the type %s, and cannot from this package; "+
+			"export it, or give it an exported alias",
 			e.tool.GoName, types.TypeString(t, (*types.Package).Name))
 		return jen.Struct()
 	}
@@ -84,8 +94,7 @@ func (e *emitter) spell(t types.Type) *jen.Statement {
 
 func (e *emitter) spellNamed(t named) *jen.Statement {
 	object := t.Obj()
-	arguments := slices.Collect(t.TypeArgs().Types())
-	if alias, ok := t.(*types.Alias); ok && (!e.canSee(object) || object.Pkg() == nil || slices.ContainsFunc(arguments, func(t types.Type) bool { return !e.canSpell(t) })) {
+	if alias, ok := t.(*types.Alias); ok && (!e.canSee(object) || object.Pkg() == nil || !e.canSpellArguments(t)) {
 		return e.spell(alias.Rhs())
 	}
 	if object.Pkg() == nil {
@@ -96,7 +105,7 @@ func (e *emitter) spellNamed(t named) *jen.Statement {
 		name = e.qual(home.Path(), home.Name(), object.Name())
 	}
 	var spelled []jen.Code
-	for _, argument := range arguments {
+	for argument := range t.TypeArgs().Types() {
 		spelled = append(spelled, e.spell(argument))
 	}
 	if spelled != nil {

@@ -74,7 +74,9 @@ func parseBound(t *Type, text string) *big.Rat {
 	}
 	// ParseFloat goes first, because it refuses a huge exponent without expanding it.
 	f, err := strconv.ParseFloat(text, floatBits(t.Go))
-	if err != nil || f == 0 && len(text) > 8 {
+	// A long text that reads as 0 may have a huge negative exponent, which big.Rat would expand.
+	const longestZero = 8
+	if err != nil || f == 0 && len(text) > longestZero {
 		return nil
 	}
 	value, ok := new(big.Rat).SetString(text)
@@ -108,7 +110,7 @@ func canonicalNumber(t *Type, text string) string {
 // roundBounds turns a fractional bound into the whole one that means the same for integers.
 func roundBounds(t *Type) {
 	r := &t.Rules
-	round := func(bound, inclusive *string, up int64) {
+	round := func(bound, inclusive *string, isLower bool) {
 		if *bound == "" {
 			return
 		}
@@ -118,20 +120,25 @@ func roundBounds(t *Type) {
 			return
 		}
 		whole := new(big.Int).Div(value.Num(), value.Denom()) // rounds down
-		whole.Add(whole, big.NewInt(up))
+		if isLower {
+			whole.Add(whole, big.NewInt(1))
+		}
 		*bound = ""
-		if other, ok := new(big.Int).SetString(*inclusive, 10); !ok || (whole.Cmp(other) > 0) == (up == 1) {
+		other, hasOther := new(big.Int).SetString(*inclusive, 10)
+		if !hasOther || isLower && whole.Cmp(other) > 0 || !isLower && whole.Cmp(other) <= 0 {
 			*inclusive = whole.String()
 		}
 	}
-	round(&r.Minimum, &r.Minimum, 1)
-	round(&r.ExclusiveMinimum, &r.Minimum, 1)
-	round(&r.Maximum, &r.Maximum, 0)
-	round(&r.ExclusiveMaximum, &r.Maximum, 0)
+	round(&r.Minimum, &r.Minimum, true)
+	round(&r.ExclusiveMinimum, &r.Minimum, true)
+	round(&r.Maximum, &r.Maximum, false)
+	round(&r.ExclusiveMaximum, &r.Maximum, false)
 	if r.MultipleOf != "" {
 		// An integer is a multiple of p/q, in lowest terms, exactly if it is one of p.
 		p := parseBound(t, r.MultipleOf).Num().String()
-		if r.MultipleOf = p; parseBound(t, p) == nil {
+		r.MultipleOf = p
+		if parseBound(t, p) == nil {
+			// The step is beyond the type's range, which leaves 0 as its only multiple.
 			r.MultipleOf, r.Enum = "", []string{"0"}
 		}
 	}

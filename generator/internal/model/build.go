@@ -55,7 +55,8 @@ func Build(program *load.Program, source *load.Package, diags *diag.List) *Packa
 	markCycles(b.pkg.Tools)
 	for _, o := range b.overrides {
 		if !o.used {
-			b.pkg.Notes = append(b.pkg.Notes, Note{o.Pos, RuleUnusedDirective, "no argument has the type " + o.name + "; correct the name, or remove the directive"})
+			message := "no argument has the type " + o.name + "; correct the name, or remove the directive"
+			b.pkg.Notes = append(b.pkg.Notes, Note{o.Pos, RuleUnusedDirective, message})
 		}
 	}
 	return b.pkg
@@ -70,7 +71,8 @@ func BuildType(program *load.Program, source *load.Package, name string, diags *
 	b := newBuilder(program, source, diags)
 	errorsBefore := diags.Errors
 	tool := &Tool{Tool: annotations.Tool{Name: "schema", Version: "1", Strict: true}, Entry: Output, Pos: object.Pos(), GoName: name}
-	if tool.Args = b.arguments(object.Type(), b.at(object, name)); diags.Errors == errorsBefore {
+	tool.Args = b.arguments(object.Type(), b.at(object, name))
+	if diags.Errors == errorsBefore {
 		b.pkg.Tools = []*Tool{tool}
 		markCycles(b.pkg.Tools)
 	}
@@ -112,7 +114,8 @@ func directive[D annotations.Directive](b *builder, object *types.TypeName) (val
 		return value, pos, nil
 	}
 	for _, o := range b.overrides {
-		if found, ok := o.Value.(D); ok && (o.name == object.Pkg().Name()+"."+object.Name() || o.name == object.Pkg().Path()+"."+object.Name()) {
+		namesObject := o.name == object.Pkg().Name()+"."+object.Name() || o.name == object.Pkg().Path()+"."+object.Name()
+		if found, ok := o.Value.(D); ok && namesObject {
 			o.used = true
 			return found, o.Pos, b.source.Types
 		}

@@ -47,7 +47,8 @@ func (b *builder) unstated(t types.Type, methodName string, at site) *Type {
 	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != b.source.Types {
 		fix = "//toolgen:type for=" + named.Obj().Pkg().Name() + "." + named.Obj().Name() + " as=string in this package"
 	}
-	return b.errorf(at, "%s has its own %s, so its JSON form is unknown; state it with %s (or as=integer, number, boolean, json, fields or a type's name)",
+	return b.errorf(at, "%s has its own %s, so its JSON form is unknown; "+
+		"state it with %s (or as=integer, number, boolean, json, fields or a type's name)",
 		b.spell(t), methodName, fix)
 }
 
@@ -71,7 +72,9 @@ func (b *builder) canSelect(field *types.Var) bool {
 	return field.Exported() || field.Pkg() == b.source.Types
 }
 
-var statedScalars = map[string]types.BasicKind{"string": types.String, "integer": types.Int64, "number": types.Float64, "boolean": types.Bool}
+var statedScalars = map[string]types.BasicKind{
+	"string": types.String, "integer": types.Int64, "number": types.Float64, "boolean": types.Bool,
+}
 
 // stated builds a type that has //toolgen:type.
 func (b *builder) stated(t *types.Named, d *annotations.Type, at site) *Type {
@@ -90,8 +93,10 @@ func (b *builder) stated(t *types.Named, d *annotations.Type, at site) *Type {
 		built = form
 	default:
 		// Without an unmarshaler, the form can only be what the layout gives.
-		if built = b.structural(t, at); isText || built.Kind != form.Kind || built.Kind == Ref {
-			return b.errorf(at, "nothing would turn as=%s into this type; give it an UnmarshalJSON method, or state the form that it has", d.As)
+		built = b.structural(t, at)
+		if isText || built.Kind != form.Kind || built.Kind == Ref {
+			return b.errorf(at, "nothing would turn as=%s into this type; give it an UnmarshalJSON method, or state the form that it has",
+				d.As)
 		}
 		built.Go = t
 	}
@@ -122,13 +127,15 @@ func (b *builder) statedForm(t *types.Named, as string, isJSON bool, at site) *T
 		jsonMarshaler, _ := method(t, "MarshalJSON")
 		textMarshaler, _ := method(t, "MarshalText")
 		if isJSON && (jsonMarshaler != nil || textMarshaler != nil) {
-			return b.errorf(at, "as=fields would pass the value through its own marshaler; declare a type with the form that UnmarshalJSON reads, and name it in as=")
+			return b.errorf(at, "as=fields would pass the value through its own marshaler; "+
+				"declare a type with the form that UnmarshalJSON reads, and name it in as=")
 		}
 		return form
 	}
 	object, ok := at.pkg.Scope().Lookup(as).(*types.TypeName)
 	if !ok {
-		return b.errorf(at, "as=%s names no type in package %s; write string, integer, number, boolean, json, fields or a type's name", as, at.pkg.Name())
+		return b.errorf(at, "as=%s names no type in package %s; write string, integer, number, boolean, json, fields or a type's name",
+			as, at.pkg.Name())
 	}
 	// A definition, such as a struct's, ends a cycle. Nothing else does.
 	key := stating{t.Obj(), len(b.open)}

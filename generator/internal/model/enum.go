@@ -28,12 +28,14 @@ func (b *builder) addEnum(built *Type, t types.Type, automatic bool, at site) {
 	members, meanings := b.members(home, named, built.Kind)
 	switch {
 	case forced != nil && members == nil:
-		b.errorf(site{pos, nil, object.Name()}, "there are no constants to make an enum of its JSON form; declare some of this type, or list the members in a tag")
+		b.errorf(site{pos, nil, object.Name()}, "there are no constants to make an enum of its JSON form; "+
+			"declare some of this type, or list the members in a tag")
 		return
 	case forced == nil && len(members) < 2:
 		return
 	case forced == nil && !home.Own:
-		b.note(at, RuleForeignEnum, "%s has constants, but is from another module, so any string is accepted; say which you want with //toolgen:enum for=%s.%s, or the same with off",
+		b.note(at, RuleForeignEnum, "%s has constants, but is from another module, so any string is accepted; "+
+			"say which you want with //toolgen:enum for=%s.%s, or the same with off",
 			b.spell(t), object.Pkg().Name(), object.Name())
 		return
 	case slices.ContainsFunc(members, func(member string) bool { return !utf8.ValidString(member) }):

@@ -18,7 +18,8 @@ func (b *builder) fillStruct(def *Def, s *types.Struct, at site) {
 	}
 	isJSON, _ := unmarshaler(def.Go, "UnmarshalJSON")
 	if len(found.members) == 0 && slices.ContainsFunc(slices.Collect(s.Fields()), holdsHiddenState) && len(b.open) > 1 && !b.isVariant() {
-		b.errorf(at, `%s has no exported fields, so nothing could be sent in it; export some, give it an UnmarshalText method, or leave the field out with json:"-"`, b.spell(def.Go))
+		b.errorf(at, `%s has no exported fields, so nothing could be sent in it; `+
+			`export some, give it an UnmarshalText method, or leave the field out with json:"-"`, b.spell(def.Go))
 	}
 	// Inner hooks run first. An outer method hides an embedded one from Go, but its rule still holds.
 	for _, m := range slices.Backward(found.embedded) {
@@ -65,7 +66,8 @@ func (b *builder) addHook(def *Def, m member) {
 	case reached.Origin() == wanted.Origin():
 		def.Hooks = append(def.Hooks, steps)
 	case !isDeclaredAround(reached, def.Go, m):
-		b.note(m.at, RuleUnenforced, "its Validate is not called, because another is promoted to %s; export %s, or declare a struct of your own",
+		b.note(m.at, RuleUnenforced, "its Validate is not called, because another is promoted to %s; "+
+			"export %s, or declare a struct of your own",
 			b.spell(holder), m.field().Name())
 	}
 }
@@ -90,7 +92,8 @@ func (b *builder) selector(t types.Type, m member) []Step {
 			continue
 		}
 		if found, _, _ := types.LookupFieldOrMethod(t, true, b.source.Types, field.Name()); found != field {
-			b.errorf(m.at, "generated code cannot reach it through %s, which is not exported; export that, or declare a struct of your own", m.path[0].Name())
+			b.errorf(m.at, "generated code cannot reach it through %s, which is not exported; "+
+				"export that, or declare a struct of your own", m.path[0].Name())
 			return nil
 		}
 		steps, t = append(steps, Step{field.Name(), isPointer && !last}), field.Type()
@@ -107,7 +110,8 @@ func (b *builder) field(m member) *Field {
 		Optional:    !tag.Required && (t.Kind == Pointer || tag.Omit || tag.Optional || tag.Rules.Default != nil),
 	}
 	for _, ignored := range tag.Ignored {
-		b.note(m.at, RuleUnenforced, "%s is not enforced, and the model does not see it; state the rule in the jsonschema tag or a Validate method", ignored)
+		b.note(m.at, RuleUnenforced, "%s is not enforced, and the model does not see it; "+
+			"state the rule in the jsonschema tag or a Validate method", ignored)
 	}
 	if t.Innermost().Kind == Invalid {
 		return field
@@ -118,20 +122,25 @@ func (b *builder) field(m member) *Field {
 	if tag.Required && tag.Optional {
 		b.errorf(m.at, "it is tagged both required and nullable, but in a strict schema null means not given; remove one")
 	}
-	if actual := JSONType(t); tag.Type != "" && tag.Type != actual && (tag.Type != "number" || actual != "integer") && !describesOpenValue(t, tag.Type) {
-		b.errorf(m.at, "type=%s, but %s travels as %s; remove the key, or change the Go type", tag.Type, b.spell(t.Go), actual)
+	if tag.Type != "" && !travelsAs(t, tag.Type) {
+		b.errorf(m.at, "type=%s, but %s travels as %s; remove the key, or change the Go type", tag.Type, b.spell(t.Go), JSONType(t))
 	}
 	rules := tag.Rules
 	rules.Title, rules.Description, rules.Default, rules.Examples = "", "", nil, nil
 	errorsBefore := b.diags.Errors
-	if b.constrain(t, rules, m.at); b.diags.Errors == errorsBefore {
+	b.constrain(t, rules, m.at)
+	if b.diags.Errors == errorsBefore {
 		b.addValues(field, tag.Rules.Default, tag.Rules.Examples, m.at)
 	}
 	return field
 }
 
-// describesOpenValue allows type=object on a map, although the strict form carries it otherwise.
-func describesOpenValue(t *Type, claimed string) bool {
+// travelsAs reports whether a tag may claim this JSON type for t.
+func travelsAs(t *Type, claimed string) bool {
+	if actual := JSONType(t); claimed == actual || claimed == "number" && actual == "integer" {
+		return true
+	}
+	// A map is an object and []any an array, although the strict form carries them otherwise.
 	shape := t.Form().Shape()
 	return claimed == "object" && shape == constraint.Map || claimed == "array" && shape.In(constraint.Slice)
 }

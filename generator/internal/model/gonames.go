@@ -54,7 +54,8 @@ func (b *builder) checkGoNames() {
 			functions[name] = tool
 			b.checkFunctionName(name, fix, dotImports)
 		case other.Entry != FromFunc || tool.Entry != FromFunc:
-			b.diags.Errorf(tool.Pos, "%s and %s at %s would both generate %s; rename one", tool.GoName, other.GoName, b.where(other.Pos), name)
+			b.diags.Errorf(tool.Pos, "%s and %s at %s would both generate %s; rename one",
+				tool.GoName, other.GoName, b.where(other.Pos), name)
 		}
 	}
 }

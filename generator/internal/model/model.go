@@ -273,7 +273,8 @@ func (t *Type) Defs() []*Def {
 	var visit func(*Type)
 	visit = func(t *Type) {
 		if def := t.Innermost().Def; def != nil && !seen[def] {
-			defs, seen[def] = append(defs, def), true
+			seen[def] = true
+			defs = append(defs, def)
 			for _, use := range def.Uses() {
 				visit(use)
 			}

@@ -40,7 +40,8 @@ func (b *builder) tool(d load.Directive) *Tool {
 	}
 	at := site{tool.Pos, b.source.Types, tool.GoName}
 	if tool.Name == "" {
-		if tool.Name = SnakeCase(stem); !toolid.Name.MatchString(tool.Name) {
+		tool.Name = SnakeCase(stem)
+		if !toolid.Name.MatchString(tool.Name) {
 			b.errorf(at, "providers refuse the name %q; set one of 1 to 64 ASCII letters, digits, _ or - with name=", tool.Name)
 		}
 	}
@@ -69,13 +70,15 @@ func (b *builder) structEntry(tool *Tool) string {
 	return stem
 }
 
-const signatures = "a handler takes (ctx, T), (ctx, *T), (T), (ctx) or nothing, where T is a struct, and returns (R, error), R, error or nothing"
+const signatures = "a handler takes (ctx, T), (ctx, *T), (T), (ctx) or nothing, where T is a struct, " +
+	"and returns (R, error), R, error or nothing"
 
 func (b *builder) handler(tool *Tool, decl *ast.FuncDecl) {
 	at := site{tool.Pos, b.source.Types, tool.GoName}
 	function := b.function(decl)
 	if function == nil {
-		b.errorf(at, "generated code cannot call this function; give it a name of its own, and a receiver that compiles and is not generic")
+		b.errorf(at, "generated code cannot call this function; "+
+			"give it a name of its own, and a receiver that compiles and is not generic")
 		return
 	}
 	signature, h := function.Signature(), &tool.Handler
@@ -89,11 +92,13 @@ func (b *builder) handler(tool *Tool, decl *ast.FuncDecl) {
 		h.PointerReceiver = isPointer
 	}
 	params := slices.Collect(signature.Params().Variables())
-	if h.Context = len(params) > 0 && isNamed(params[0].Type(), "context", "Context"); h.Context {
+	h.Context = len(params) > 0 && isNamed(params[0].Type(), "context", "Context")
+	if h.Context {
 		params = params[1:]
 	}
 	results := slices.Collect(signature.Results().Variables())
-	if h.ReturnsError = len(results) > 0 && types.Identical(results[len(results)-1].Type(), errorType); h.ReturnsError {
+	h.ReturnsError = len(results) > 0 && types.Identical(results[len(results)-1].Type(), errorType)
+	if h.ReturnsError {
 		results = results[:len(results)-1]
 	}
 	h.ReturnsValue = len(results) == 1

@@ -10,7 +10,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/load"
 )
 
-// No provider takes a tenth of this. It stops a generic type that expands without end.
+// deepestType stops a generic type that expands without end. It is far deeper than any provider allows.
 const deepestType = 200
 
 // typeOf builds a fresh use of t.
@@ -27,7 +27,8 @@ func (b *builder) typeOf(t types.Type, at site) *Type {
 			built.Doc = describe(b.program.Comment(object.Pos()).Text, object.Name())
 		}
 		if file := home.ConditionalFile(object.Name(), b.source.Constraint); file != "" {
-			b.note(at, RuleBuildConstraint, "%s depends on %s, which is not always built, so the output may differ between systems; declare it in a file without a constraint", b.spell(t), file)
+			b.note(at, RuleBuildConstraint, "%s depends on %s, which is not always built, so the output may differ between systems; "+
+				"declare it in a file without a constraint", b.spell(t), file)
 		}
 	}
 	if built.Kind != Embedded && (built.Kind != Ref || !built.Def.IsStruct()) {
@@ -56,7 +57,10 @@ func (b *builder) resolve(t types.Type, at site) *Type {
 // structural describes a type by its layout.
 func (b *builder) structural(t types.Type, at site) *Type {
 	if containsItself(t) {
-		return b.ref(t, at, func(def *Def) { def.Body = b.collection(t, at); def.Body.Go = t })
+		return b.ref(t, at, func(def *Def) {
+			def.Body = b.collection(t, at)
+			def.Body.Go = t
+		})
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
@@ -107,7 +111,8 @@ func (b *builder) unsupported(t types.Type, at site) *Type {
 }
 
 func (b *builder) invalid(at site) *Type {
-	return b.errorf(at, "%s; correct that first%s", strings.Join(strings.Fields(b.program.WhyInvalid(at.pkg, at.pos)), " "), load.VersionHint())
+	cause := strings.Join(strings.Fields(b.program.WhyInvalid(at.pkg, at.pos)), " ")
+	return b.errorf(at, "%s; correct that first%s", cause, load.VersionHint())
 }
 
 func isAny(t types.Type) bool {
@@ -123,7 +128,8 @@ func containsItself(t types.Type) bool {
 		if !ok {
 			return false
 		}
-		if next = container.Elem(); types.Identical(next, t) {
+		next = container.Elem()
+		if types.Identical(next, t) {
 			_, named := types.Unalias(t).(*types.Named)
 			return named
 		}
@@ -181,7 +187,8 @@ func (b *builder) iface(t types.Type, u *types.Interface, at site) *Type {
 	if u.Empty() {
 		return knownAny.use()
 	}
-	return b.errorf(at, `%s is an interface, so its JSON form is unknown; mark it //toolgen:union, or leave the field out with json:"-"`, b.spell(t))
+	return b.errorf(at, `%s is an interface, so its JSON form is unknown; mark it //toolgen:union, or leave the field out with json:"-"`,
+		b.spell(t))
 }
 
 // ref returns a use of t's definition, which fill builds the first time.
@@ -261,7 +268,8 @@ func (b *builder) hasValidate(t types.Type, at site) bool {
 		return false
 	}
 	if !returnsOnlyError(function) {
-		b.note(at, RuleUnenforced, "%s.Validate is not called, because it is not a func() error; change its signature if it should be", b.spell(t))
+		b.note(at, RuleUnenforced, "%s.Validate is not called, because it is not a func() error; change its signature if it should be",
+			b.spell(t))
 		return false
 	}
 	return true

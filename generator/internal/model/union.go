@@ -12,7 +12,8 @@ import (
 func (b *builder) fillUnion(def *Def, union *types.Named, at site) {
 	methods := union.Underlying().(*types.Interface)
 	if methods.NumMethods() == 0 {
-		b.errorf(at, "every type implements an empty interface; give it a method, such as is%s(), that only its variants have", union.Obj().Name())
+		b.errorf(at, "every type implements an empty interface; give it a method, such as is%s(), that only its variants have",
+			union.Obj().Name())
 		return
 	}
 	scope := union.Obj().Pkg().Scope()
@@ -75,7 +76,8 @@ func (b *builder) addVariant(def *Def, t *types.Named, byPointer bool) {
 	}
 	switch {
 	case own != nil && (own.Kind != String || !accepts(own, quoteJSON(variant.Name))):
-		b.errorf(at, "its field %q cannot hold %q, its name in the union %s; make that a string which can, set the name with //toolgen:variant name=, or choose another discriminator=",
+		b.errorf(at, "its field %q cannot hold %q, its name in the union %s; "+
+			"make that a string which can, set the name with //toolgen:variant name=, or choose another discriminator=",
 			def.Discriminator, variant.Name, def.Name)
 	case slices.ContainsFunc(def.Variants, func(other Variant) bool { return other.Name == variant.Name }):
 		b.errorf(at, "two variants of %s are named %q; rename one with //toolgen:variant name=", def.Name, variant.Name)

@@ -46,10 +46,13 @@ func (b *builder) visibleFields(t types.Type, isResult bool) layout {
 			}
 			same := func(other types.Type) bool { return types.Identical(other, inner) }
 			// A struct that is reached twice at one level is entered twice, so that its fields tie.
-			if slices.ContainsFunc(visited, same) || len(slices.DeleteFunc(slices.Clone(entered), func(o types.Type) bool { return !same(o) })) >= 2 {
+			first := slices.IndexFunc(entered, same)
+			enteredTwice := first >= 0 && slices.ContainsFunc(entered[first+1:], same)
+			if slices.ContainsFunc(visited, same) || enteredTwice {
 				continue
 			}
-			if entered = append(entered, inner); parent.path != nil {
+			entered = append(entered, inner)
+			if parent.path != nil {
 				found.embedded = append(found.embedded, parent)
 			}
 			own, embedded := b.directFields(inner, parent, isResult)
@@ -74,7 +77,8 @@ func (b *builder) directFields(t types.Type, parent member, isResult bool) (fiel
 		_, isStruct := inner.Underlying().(*types.Struct)
 		if !field.Exported() && (!field.Embedded() || !isStruct && inner != types.Typ[types.Invalid]) {
 			if name := reflect.StructTag(s.Tag(i)).Get("json"); name != "" && name != "-" && !isResult {
-				b.note(m.at, RuleUnenforced, "it has a json tag but is not exported, so it is not a parameter; export it, or remove the tag")
+				b.note(m.at, RuleUnenforced, "it has a json tag but is not exported, so it is not a parameter; "+
+					"export it, or remove the tag")
 			}
 			continue
 		}
@@ -130,7 +134,8 @@ func (b *builder) winners(fields []member, taken map[string]bool, isResult bool)
 		if len(best) == 1 {
 			won = append(won, best[0])
 		} else if !isResult {
-			b.errorf(best[1].at, `it has the JSON name %q, and so has %s at %s, so encoding/json would drop both; rename one, or leave it out with json:"-"`,
+			b.errorf(best[1].at, `it has the JSON name %q, and so has %s at %s, so encoding/json would drop both; `+
+				`rename one, or leave it out with json:"-"`,
 				m.name, best[0].at.name, b.where(best[0].at.pos))
 		}
 	}

@@ -69,8 +69,9 @@ var (
 	prepositions = strings.Fields("about across as at by for from in into matching of on per that to under via with within and or")
 	notVerbs     = strings.Fields("as its this thus various previous always plus minus status address class process access news series")
 	// commonVerbs are taken as verbs even before a preposition.
-	commonVerbs = strings.Fields("asks checks listens looks refers replies returns searches talks waits writes reads says tells points defaults applies corresponds")
-	modals      = strings.Fields("can may must should will")
+	commonVerbs = strings.Fields("asks checks listens looks refers replies returns searches talks waits writes " +
+		"reads says tells points defaults applies corresponds")
+	modals = strings.Fields("can may must should will")
 )
 
 // withPlainSpaces turns a tab, a no-break space or the like on either side of the name into a space.

@@ -54,14 +54,16 @@ func (f *form) object(fields []*model.Field, first ...property) *jsonschema.Sche
 		}
 	}
 	if f.target.OptionalsLast {
-		rank := map[bool]int{true: 1}
-		slices.SortStableFunc(properties, func(a, b property) int { return rank[a.optional] - rank[b.optional] })
+		properties = optionalsLast(properties)
 	}
-	s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), Required: []string{}, AdditionalProperties: jsonschema.FalseSchema}
+	s := &jsonschema.Schema{
+		Type: "object", Properties: jsonschema.NewProperties(), Required: []string{}, AdditionalProperties: jsonschema.FalseSchema,
+	}
 	var order []string
 	for _, p := range properties {
 		s.Properties.Set(p.name, p.schema)
-		if order = append(order, p.name); !p.optional {
+		order = append(order, p.name)
+		if !p.optional {
 			s.Required = append(s.Required, p.name)
 		}
 	}
@@ -69,6 +71,18 @@ func (f *form) object(fields []*model.Field, first ...property) *jsonschema.Sche
 		s.Extras = map[string]any{"propertyOrdering": order}
 	}
 	return s
+}
+
+func optionalsLast(properties []property) []property {
+	var required, optional []property
+	for _, p := range properties {
+		if p.optional {
+			optional = append(optional, p)
+		} else {
+			required = append(required, p)
+		}
+	}
+	return append(required, optional...)
 }
 
 func (f *form) field(field *model.Field) *jsonschema.Schema {
@@ -93,7 +107,8 @@ func (f *form) field(field *model.Field) *jsonschema.Schema {
 func orNull(s *jsonschema.Schema) *jsonschema.Schema {
 	if s.AnyOf == nil {
 		outer := &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s}, Description: s.Description}
-		s.Description, s = "", outer
+		s.Description = ""
+		s = outer
 	}
 	s.AnyOf = append(s.AnyOf, &jsonschema.Schema{Type: "null"})
 	return s
@@ -130,7 +145,8 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 	for _, k := range moved {
 		hints = append(hints, k.sentence())
 	}
-	if f.enforced[s] = moved; content(t) != "" {
+	f.enforced[s] = moved
+	if content(t) != "" {
 		f.enforced[s] = append(moved, keyword{"content", []string{content(t)}, true})
 	}
 	if strings.Contains(description, "\n") {
@@ -189,7 +205,8 @@ func (f *form) mapShape(t *model.Type) (*jsonschema.Schema, []keyword) {
 		for i, k := range keywords {
 			keywords[i].name = cmp.Or(constraint.Named(k.name).Like, k.name)
 		}
-		return &jsonschema.Schema{Type: "array", Items: f.object([]*model.Field{{Name: "key", Type: t.Key}, {Name: "value", Type: t.Elem}})}, keywords
+		pair := f.object([]*model.Field{{Name: "key", Type: t.Key}, {Name: "value", Type: t.Elem}})
+		return &jsonschema.Schema{Type: "array", Items: pair}, keywords
 	}
 	s := &jsonschema.Schema{Type: "object", AdditionalProperties: f.value(t.Elem, "", nil)}
 	key := *t.Key
