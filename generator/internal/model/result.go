@@ -88,11 +88,12 @@ func (b *resultBuilder) describe(t types.Type) *Result {
 
 // marshaled returns nil for a type that encoding/json writes by its layout.
 func marshaled(t types.Type) *Result {
+	if known := knownResult(t); known != nil {
+		return known
+	}
 	jsonMarshaler, _ := method(t, "MarshalJSON")
 	textMarshaler, _ := method(t, "MarshalText")
 	switch {
-	case knownResult(t) != nil:
-		return knownResult(t)
 	case jsonMarshaler != nil || types.IsInterface(t):
 		return &Result{}
 	case textMarshaler == nil:
