@@ -9,7 +9,7 @@ import (
 // Work is counted in steps, each about the cost of reading one small value.
 const (
 	stepsBetweenPolls = 4096
-	// hookSteps stands for a method of the user's, which may be slow.
+	// hookSteps is counted for each call of a user's Validate or Unmarshal method, which may be slow.
 	hookSteps    = 128
 	bytesPerStep = 16
 )

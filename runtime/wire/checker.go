@@ -12,7 +12,8 @@ import (
 type Checker struct {
 	d     *Decoder
 	field string
-	// depth is how many of Decoder.steps follow field.
+	// depth is how many indexes and keys lead from field to the value. They are
+	// kept in Decoder.steps, so that making a Checker allocates nothing.
 	depth int
 }
 
@@ -61,8 +62,7 @@ func (c Checker) wasGiven() bool {
 	if d.stopped || c.field == "" {
 		return !d.stopped
 	}
-	// Nothing has been opened since the object closed, so its marks are intact.
-	return d.marks[:cap(d.marks)][d.closedMarks+d.closedFields.find(c.field)] == given
+	return d.closedMark(c.field) == given
 }
 
 func (c Checker) path() path {
@@ -73,8 +73,8 @@ func (c Checker) path() path {
 	return append(p, c.d.steps[:c.depth]...)
 }
 
-// judges reports whether the value deserves a verdict: it was given and
-// decoded, and has no fault of the unless kind.
+// judges reports whether the value should be checked: it was given and
+// decoded, and has no fault yet of a kind in unless.
 func (c Checker) judges(unless faultKind) bool {
 	if !c.wasGiven() {
 		return false

@@ -9,10 +9,12 @@ import (
 // Most lists in a call are short, and one allocation then serves.
 const firstCapacity = 4
 
-// The spare capacity of one list counts up to this, so that the limit does not depend on how lists grow.
+// At most this many bytes of a slice's unused capacity count towards
+// Options.MaxBytes, so that whether a call fits hardly depends on how slices grow.
 const maxCountedSpare = 64 << 10
 
-// bound is one more than the number of members that a container may have.
+// bound is one more than the number of members that a container may have,
+// which leaves the zero value to mean no limit.
 type bound int
 
 const unbounded bound = 0
@@ -63,7 +65,9 @@ func Slice[S ~[]T, T any](d *Decoder, v *S, decode func(*Decoder, *T)) {
 	*v = items
 }
 
-// nextCapacity doubles a list. Near the limit it takes all that is left, which saves the largest copy.
+// nextCapacity returns the capacity that a full slice grows to, usually double.
+// Within two doublings of Options.MaxBytes it goes straight to the most that
+// fits, which saves the last and largest copy.
 func (d *Decoder) nextCapacity(length, size int) int {
 	if length == 0 {
 		return firstCapacity
@@ -113,14 +117,16 @@ func (d *Decoder) nextItem() bool {
 	return true
 }
 
-// nextKey advances in the open map, and closes it at its end. It reads the key
-// but stays before it.
+// nextKey advances in the open map, and closes it at its end. It leaves d.pos
+// before the key, so that the caller can decode that as its own type; end is
+// the position after the key's colon.
 func (d *Decoder) nextKey() (key string, end int, ok bool) {
 	f := &d.frames[len(d.frames)-1]
 	if d.more(f.at >= 0, '}') {
 		d.peek()
 		start := d.pos
-		if key = d.readKey(); !d.stopped {
+		key = d.readKey()
+		if !d.stopped {
 			f.key, f.at = key, 0
 			end, d.pos = d.pos, start
 			return key, end, true
@@ -188,7 +194,8 @@ func (r *mapReader[K, V]) readPairs() {
 		var key K
 		var value V
 		faults, guessed := d.faultCount(), d.used.guessed
-		for d.Object(entryFields); d.Next(); {
+		d.Object(entryFields)
+		for d.Next() {
 			if d.Key() == "key" {
 				r.decodeKey(d, &key)
 			} else {

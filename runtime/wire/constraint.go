@@ -60,18 +60,16 @@ func formatNumber[T number](v T) string {
 	if duration, ok := any(v).(time.Duration); ok {
 		return duration.String()
 	}
-	one, tiny := T(1), 1e-60
-	switch {
-	case one/2 == 0:
+	if isInteger[T]() {
 		return fmt.Sprintf("%d", any(v))
-	case T(tiny) == 0:
-		return formatFloat(float64(v), 32)
 	}
-	return formatFloat(float64(v), 64)
+	return formatFloat(float64(v), floatSize[T]())
 }
 
+// formatFloat uses an exponent only if the number would be long without one.
 func formatFloat(f float64, size int) string {
-	if plain := strconv.FormatFloat(f, 'f', -1, size); len(plain) <= 21 {
+	const longestPlain = 21
+	if plain := strconv.FormatFloat(f, 'f', -1, size); len(plain) <= longestPlain {
 		return plain
 	}
 	return strconv.FormatFloat(f, 'g', -1, size)
@@ -104,6 +102,7 @@ func OneOf[T number](c Checker, v T, members ...T) {
 
 // MinLength checks minLength, in code points.
 func MinLength[T ~string](c Checker, v T, bound int) {
+	// A string with more bytes than this has enough characters, whatever they are.
 	if len(v) < bound*utf8.UTFMax {
 		c.count(utf8.RuneCountInString(string(v)), bound, atLeast, "character")
 	}
@@ -132,7 +131,7 @@ func MaxItems[S ~[]T, T any](c Checker, v S, bound int) {
 
 // MinProperties checks minProperties.
 func MinProperties[M ~map[K]V, K comparable, V any](c Checker, v M, bound int) {
-	// Entries with faults are missing from v.
+	// Entries with faults were left out of v, so its length says nothing if there were any.
 	if len(v) < bound && c.judges(faultWithin) {
 		c.count(len(v), bound, atLeast, "key")
 	}

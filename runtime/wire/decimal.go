@@ -18,7 +18,8 @@ func parseDecimal(s string) decimal {
 	s = strings.TrimPrefix(s, "-")
 	var exponent int64
 	if e := max(strings.IndexByte(s, 'e'), strings.IndexByte(s, 'E')); e >= 0 {
-		// Out of range, ParseInt returns the nearest limit, which serves as well.
+		// For an exponent beyond 48 bits ParseInt returns the nearest limit, which is
+		// still far outside every type's range and leaves room for the sum below.
 		exponent, _ = strconv.ParseInt(s[e+1:], 10, 48)
 		s = s[:e]
 	}
@@ -31,7 +32,7 @@ func parseDecimal(s string) decimal {
 	return decimal{significant, exponent + int64(len(digits)-len(significant)-len(after))}
 }
 
-// isMultipleOf takes a step that is not zero.
+// isMultipleOf reports whether n is a whole multiple of step, which must not be zero.
 func (n decimal) isMultipleOf(step decimal) bool {
 	if n.digits == "" {
 		return true
@@ -47,7 +48,8 @@ func (n decimal) isMultipleOf(step decimal) bool {
 		wideDivisor, _ := new(big.Int).SetString(step.digits, 10)
 		return whole.Rem(whole, wideDivisor).Sign() == 0
 	}
-	// Each zero supplies a 2 and a 5, and the divisor has fewer of those than it has bits.
+	// Multiply by ten for each zero, keeping only the remainder. A zero helps only by adding the
+	// factors 2 and 5. The divisor has fewer of those than it has bits, so more zeros change nothing.
 	for range min(zeros, int64(bits.Len64(divisor))) {
 		high, low := bits.Mul64(rest, 10)
 		rest = bits.Rem64(high, low, divisor)

@@ -113,12 +113,14 @@ func (d *Decoder) unwrap() {
 func unfence(text string) (string, bool) {
 	inner, opened := strings.CutPrefix(text, "```")
 	inner, closed := strings.CutSuffix(inner, "```")
-	inner = strings.Trim(strings.TrimLeft(inner, "abcdefghijklmnopqrstuvwxyzJSON"), jsonSpace)
+	const languageLetters = "abcdefghijklmnopqrstuvwxyzJSON" // as in ```json
+	inner = strings.Trim(strings.TrimLeft(inner, languageLetters), jsonSpace)
 	return inner, opened && closed && strings.IndexAny(inner, `{"`) == 0
 }
 
 func (d *Decoder) expectEnd() {
-	if d.peek(); d.pos < len(d.text) {
+	d.peek() // skips white space
+	if d.pos < len(d.text) {
 		d.fail(fmt.Sprintf("more text follows the JSON object at byte %d; send exactly one object for each call", d.pos))
 	}
 }
@@ -138,7 +140,8 @@ func (d *Decoder) syntax(expected string) {
 func (d *Decoder) open(bracket byte, kind frameKind, want string) *frame {
 	inString := false
 	if d.peek() != bracket {
-		if inString = d.enterQuoted(bracket); !inString {
+		inString = d.enterQuoted(bracket)
+		if !inString {
 			d.mismatch(want, false)
 			return nil
 		}
@@ -154,6 +157,7 @@ func (d *Decoder) open(bracket byte, kind frameKind, want string) *frame {
 	return f
 }
 
+// enterQuoted starts to read inside the next value, if that is a string that holds JSON beginning with bracket.
 func (d *Decoder) enterQuoted(bracket byte) bool {
 	if d.opts.Exact || d.peek() != '"' {
 		return false
@@ -189,7 +193,8 @@ func (d *Decoder) tooDeep() {
 	d.fail(fmt.Sprintf("the JSON is nested more than %d levels deep; send a flatter value", d.opts.MaxDepth))
 }
 
-// more consumes what stands before a container's next member, or its end.
+// more reports whether a container has another member. It consumes the comma
+// before that member, or else the closing bracket.
 func (d *Decoder) more(started bool, end byte) bool {
 	d.work(1)
 	switch c := d.peek(); {

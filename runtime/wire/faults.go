@@ -5,9 +5,9 @@ import "github.com/toolgen/toolgen/runtime/internal/clip"
 type faultKind uint8
 
 const (
-	faultWithin    faultKind = 1 << iota // at the path or beneath it
+	faultWithin    faultKind = 1 << iota // there is a fault at the path or beneath it
 	notDecoded                           // the value at the path is not what was sent
-	holdsUndecoded                       // nor is a part of it
+	holdsUndecoded                       // the value, or a part of it, is not what was sent
 )
 
 // faultTree has a node for the path of each fault, and for every path that leads to one.
@@ -21,7 +21,8 @@ type branch struct {
 	index int
 }
 
-// Longer keys count as one, which at worst keeps a second fault out of a refusal.
+// Keys are cut to this many bytes. Two that start alike then share a node, and
+// at worst a fault under the second goes unlisted in a call that is refused anyway.
 const longestBranchKey = 256
 
 func (s step) branch() branch {
@@ -60,7 +61,8 @@ func (t *faultTree) below(s step) *faultTree {
 }
 
 // faultsAt returns the node of the value that is being read in the first n
-// frames. A frame remembers its own until the next fault, so depth costs nothing.
+// frames. Each frame caches its node until the next fault, so a check deep in
+// the arguments does not walk down from the root.
 func (d *Decoder) faultsAt(n int) *faultTree {
 	if n == 0 {
 		return &d.found.faulted

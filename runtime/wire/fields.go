@@ -22,16 +22,38 @@ type Field struct {
 type Fields struct {
 	list  []field
 	names []string
-	// index is nil for a list that is quicker to search.
+	// index finds a field by its name. It is nil for a short list, which is quicker to search.
 	index map[string]int
 }
+
+// packedLeadBytes is the length of the longest lead that fits in a field's two words.
+const packedLeadBytes = 2 * wordBytes
 
 type field struct {
 	Field
 	// lead is what compact JSON has before the value, such as `,"name":`.
 	lead string
-	// words and masks hold a lead of up to 16 bytes, so that two loads compare it.
+	// words holds the lead's bytes as integers, which compare faster than a
+	// string. masks has 0xff for each byte of words that the lead fills.
 	words, masks [2]uint64
+}
+
+func newField(described Field, first bool) field {
+	f := field{Field: described, lead: `"` + described.Name + `":`}
+	if !first {
+		f.lead = "," + f.lead
+	}
+	for at := range min(len(f.lead), packedLeadBytes) {
+		i, shift := at/wordBytes, at%wordBytes*8
+		f.words[i] |= uint64(f.lead[at]) << shift
+		f.masks[i] |= 0xff << shift
+	}
+	return f
+}
+
+// hasPackedLead reports whether two words of text start with the field's lead.
+func (f *field) hasPackedLead(first, second uint64) bool {
+	return first&f.masks[0] == f.words[0] && second&f.masks[1] == f.words[1]
 }
 
 // NewFields prepares a list of properties, which is in the schema's order.
@@ -41,14 +63,9 @@ func NewFields(list []Field) *Fields {
 	if len(list) > longestSearch {
 		fields.index = make(map[string]int, len(list))
 	}
-	for i := range list {
-		f := &fields.list[i]
-		f.Field, fields.names[i] = list[i], list[i].Name
-		f.lead = strings.Repeat(",", min(i, 1)) + `"` + f.Name + `":`
-		for at := range min(len(f.lead), 16) {
-			f.words[at/8] |= uint64(f.lead[at]) << (at % 8 * 8)
-			f.masks[at/8] |= 0xff << (at % 8 * 8)
-		}
+	for i, f := range list {
+		fields.list[i] = newField(f, i == 0)
+		fields.names[i] = f.Name
 		if fields.index != nil {
 			fields.index[f.Name] = i
 		}

@@ -8,7 +8,8 @@ import (
 	"sync"
 )
 
-// Further below 1, a number is either long or zero, and strconv is quick enough for its length.
+// A number with more decimal places than this is left to strconv. It either
+// rounds to zero, which is quick, or has so many digits that the time is in proportion.
 const mostDecimalPlaces = 400
 
 var bigPowersOfTen = sync.OnceValue(func() []*big.Int {
@@ -27,7 +28,8 @@ func parseFloat(s string, size int) (float64, error) {
 	if size == 32 {
 		tiny, unit = -37, 149
 	}
-	if strings.LastIndexByte(s, '-') <= 0 {
+	hasNegativeExponent := strings.LastIndexByte(s, '-') > 0
+	if !hasNegativeExponent {
 		return strconv.ParseFloat(s, size)
 	}
 	n := parseDecimal(s)
@@ -35,6 +37,7 @@ func parseFloat(s string, size int) (float64, error) {
 		return strconv.ParseFloat(s, size)
 	}
 	units := roundedUnits(n, unit)
+	// With more units than its mantissa holds, the float would be rounded a second time.
 	if size == 32 && units > 1<<24 || units > 1<<53 {
 		return strconv.ParseFloat(s, size)
 	}

@@ -35,9 +35,10 @@ func Raw[T ~[]byte](d *Decoder, v *T) {
 	})
 }
 
-// free calls read at the start of the open value, which begins with bracket unless that is 0.
+// free finds a value that has no schema, sent either as it is or as JSON inside a
+// string, and calls read at its start. Unless bracket is 0, the value must begin with it.
 func (d *Decoder) free(bracket byte, want string, read func()) {
-	// After a fault, the bound must not pass to another value.
+	// After a fault nothing has taken the limit that AtMost set, and it must not apply to the next value.
 	defer d.takeBound()
 	c := d.peek()
 	if c != '"' {

@@ -18,7 +18,8 @@ func parsed[T any](d *Decoder, v *T, want string, parse func(string) (T, bool)) 
 	if !ok {
 		return
 	}
-	if *v, ok = parse(s); !ok {
+	*v, ok = parse(s)
+	if !ok {
 		d.fault("must be " + want + d.got(quote(s)))
 	}
 }
@@ -65,7 +66,8 @@ func URL(d *Decoder, v *url.URL) {
 func Text(d *Decoder, v encoding.TextUnmarshaler, decode func(*Decoder, *string)) {
 	var form string
 	faults := d.faultCount()
-	if decode(d, &form); d.faultCount() == faults && !d.stopped {
+	decode(d, &form)
+	if d.faultCount() == faults && !d.stopped {
 		d.unmarshaled(reword(v, form, v.UnmarshalText([]byte(form))))
 	}
 }
@@ -86,19 +88,21 @@ func reword(v encoding.TextUnmarshaler, text string, err error) error {
 	return err
 }
 
-// Custom decodes a type's stated form and, if it has no faults, hands it to v
-// as encoding/json writes it. So v never sees text that needed repair.
+// Custom decodes a type with its own UnmarshalJSON, whose JSON has the shape of
+// F. It decodes an F first and, if that has no faults, hands it to v as
+// encoding/json writes it. So v never sees text that needed repair.
 func Custom[F any](d *Decoder, v json.Unmarshaler, decode func(*Decoder, *F)) {
 	var form F
 	faults := d.faultCount()
-	if decode(d, &form); d.faultCount() != faults || d.stopped {
+	decode(d, &form)
+	if d.faultCount() != faults || d.stopped {
 		return
 	}
 	text, err := json.Marshal(&form)
 	if err != nil {
 		panic(err) // the program's fault, not the call's: the runtime reports it as such
 	}
-	// The text counts, since a form inside another is written again for each level.
+	// The text counts towards Options.MaxBytes: when such types nest, each level encodes all the levels inside it again.
 	if d.spend(len(text)) {
 		d.unmarshaled(v.UnmarshalJSON(text))
 	}

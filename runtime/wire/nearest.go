@@ -20,8 +20,10 @@ func Nearest(name string, names []string) []string {
 		shorter, longer := min(len(typed), len(meant)), max(len(typed), len(meant))
 		distance := editDistance(typed, meant)
 		contained := shorter >= 3 && (strings.Contains(string(meant), string(typed)) || strings.Contains(string(typed), string(meant)))
-		if contained || 5*distance <= 2*longer {
-			near, distances[candidate] = append(near, candidate), distance
+		fewEdits := 5*distance <= 2*longer // at most two for every five letters
+		if contained || fewEdits {
+			near = append(near, candidate)
+			distances[candidate] = distance
 		}
 	}
 	slices.SortStableFunc(near, func(a, b string) int { return distances[a] - distances[b] })

@@ -38,7 +38,8 @@ func Bool[T ~bool](d *Decoder, v *T) {
 
 // Int decodes an integer. Like JSON Schema, it counts 5.0 and 1e2 as integers.
 func Int[T integer](d *Decoder, v *T) {
-	if digits, scale, length := shortDecimal(d.text[d.pos:]); length > 0 && scale == 0 && int64(T(digits)) == digits && (T(digits) < 0) == (digits < 0) {
+	digits, scale, length := shortDecimal(d.text[d.pos:])
+	if length > 0 && scale == 0 && fitsIn[T](digits) {
 		*v = T(digits)
 		d.pos += length
 		return
@@ -68,6 +69,11 @@ func Int[T integer](d *Decoder, v *T) {
 	}
 }
 
+// fitsIn reports whether converting n to T keeps its value and its sign.
+func fitsIn[T integer](n int64) bool { return int64(T(n)) == n && (T(n) < 0) == (n < 0) }
+
+// limits returns the range of T. It adds one bits until the number stops
+// growing, which gives the largest value; the smallest is its complement.
 func limits[T integer]() (least, most T) {
 	for most<<1|1 > most {
 		most = most<<1 | 1
@@ -85,19 +91,20 @@ const (
 
 // wholeNumber converts a JSON number without a sign, exactly.
 func wholeNumber(s string) (uint64, wholeStatus) {
-	const safeDigits = 19
+	const safeDigits = 19 // so many digits cannot overflow a uint64
 	var n uint64
 	for i := range len(s) {
-		digit := s[i] - '0'
-		if digit > 9 || i >= safeDigits {
+		if !isDigit(s[i]) || i >= safeDigits {
 			return wholeDecimal(s)
 		}
-		n = n*10 + uint64(digit)
+		n = n*10 + uint64(s[i]-'0')
 	}
 	return n, whole
 }
 
+// wholeDecimal is wholeNumber for a number that is long, or has a point or an exponent.
 func wholeDecimal(s string) (uint64, wholeStatus) {
+	const uint64Digits = 20
 	number := parseDecimal(s)
 	significant, exponent := number.digits, number.exponent
 	switch {
@@ -105,7 +112,7 @@ func wholeDecimal(s string) (uint64, wholeStatus) {
 		return 0, whole
 	case exponent < 0:
 		return 0, fractional
-	case int64(len(significant))+exponent > 20:
+	case int64(len(significant))+exponent > uint64Digits:
 		return 0, tooLarge
 	}
 	n, err := strconv.ParseUint(significant+strings.Repeat("0", int(exponent)), 10, 64)
@@ -118,8 +125,9 @@ func wholeDecimal(s string) (uint64, wholeStatus) {
 // Float decodes a number.
 func Float[T float](d *Decoder, v *T) {
 	size := floatSize[T]()
-	// Both operands are exact as floats, so the division rounds correctly.
-	if digits, scale, length := shortDecimal(d.text[d.pos:]); length > 0 && size == 64 {
+	digits, scale, length := shortDecimal(d.text[d.pos:])
+	if length > 0 && size == 64 {
+		// Both operands are exact as floats, so the division rounds correctly.
 		*v = T(float64(digits) / powersOfTen[scale])
 		d.pos += length
 		return
@@ -138,17 +146,31 @@ func Float[T float](d *Decoder, v *T) {
 
 func (d *Decoder) overflow(s string) { d.fault("is too large a number" + d.got(s)) }
 
-func floatSize[T float]() int {
-	if tiny := math.SmallestNonzeroFloat64; T(tiny) == 0 {
+// isInteger reports whether T is an integer type, in which half of one is zero.
+func isInteger[T number]() bool {
+	one := T(1)
+	return one/2 == 0
+}
+
+// floatSize returns the bits of a float type. Only a float32 rounds the smallest float64 to zero.
+func floatSize[T number]() int {
+	smallest := math.SmallestNonzeroFloat64
+	if T(smallest) == 0 {
 		return 32
 	}
 	return 64
 }
 
+// isDigit needs one comparison, because a byte below '0' wraps around to a large one.
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func isExponentMark(c byte) bool { return c == 'e' || c == 'E' }
+
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
-// shortDecimal reads the usual kind of number, as digits / 10^scale. Its length
-// is 0 for any other: a long one, one with an exponent, -0, or none at all.
+// shortDecimal is the quick way to read the usual kind of number, such as 42 or
+// -1.5, at the start of text. The value is digits / 10^scale. For anything else
+// length is 0, and the caller takes the slow way, which also words the faults.
 func shortDecimal(text string) (digits int64, scale, length int) {
 	first := 0
 	if text != "" && text[0] == '-' {
@@ -156,9 +178,9 @@ func shortDecimal(text string) (digits int64, scale, length int) {
 	}
 	i, point := first, 0
 	for ; i < len(text); i++ {
-		if c := text[i] - '0'; c <= 9 {
-			digits = digits*10 + int64(c)
-		} else if text[i] == '.' && point == 0 && i > first {
+		if c := text[i]; isDigit(c) {
+			digits = digits*10 + int64(c-'0')
+		} else if c == '.' && point == 0 && i > first {
 			point = i
 		} else {
 			break
@@ -167,11 +189,17 @@ func shortDecimal(text string) (digits int64, scale, length int) {
 	if point > 0 {
 		scale = i - point - 1
 	}
+	negative := first == 1
 	switch {
-	case i == first, i == len(text), i-first >= len(powersOfTen), text[i]|0x20 == 'e', point > 0 && scale == 0,
-		text[first] == '0' && i > first+1 && point != first+1, first == 1 && digits == 0:
+	case i == first, // no digits
+		i == len(text),              // perhaps cut off
+		i-first >= len(powersOfTen), // too long to be exact as a float
+		isExponentMark(text[i]),
+		point > 0 && scale == 0, // no digit after the point
+		text[first] == '0' && i > first+1 && point != first+1, // a leading zero
+		negative && digits == 0:                               // -0, whose sign an int64 would lose
 		return 0, 0, 0
-	case first == 1:
+	case negative:
 		digits = -digits
 	}
 	return digits, scale, i
@@ -202,7 +230,7 @@ func Quoted[T any](d *Decoder, v *T, decode func(*Decoder, *T)) {
 }
 
 func (d *Decoder) numberText(want string) (string, bool) {
-	if c := d.peek(); c-'0' <= 9 || c == '-' {
+	if c := d.peek(); isDigit(c) || c == '-' {
 		s := d.readNumber()
 		return s, !d.stopped
 	}

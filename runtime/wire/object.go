@@ -8,6 +8,7 @@ import (
 
 const quotedNull = `"null"`
 
+// mark says what the call had for one field of an object.
 type mark uint8
 
 const (
@@ -19,21 +20,22 @@ const (
 type frameKind uint8
 
 const (
-	objectFrame  frameKind = iota // a closed object: at indexes fields
-	arrayFrame                    // at counts items
-	mapFrame                      // an open object: key is the current one
-	refusedFrame                  // stands for a value that was no object
+	objectFrame  frameKind = iota // an object with declared fields: at is the current one's index
+	arrayFrame                    // an array: at is the current item's index
+	mapFrame                      // an object with any keys: key is the current one
+	refusedFrame                  // a value that should have been an object, so that Next has a frame to close
 )
 
-// frame is the state of one open container.
+// frame is the state of an object or array that is being read.
 type frame struct {
 	fields  *Fields
 	key     string
 	variant *discriminator
-	// faults is the container's node, as it was when there were faultsSeen faults.
+	// faults caches the container's node in the tree of faults. It is out of date once their count passes faultsSeen.
 	faults     *faultTree
 	faultsSeen int
-	at         int
+	// at is the member that is being read (see frameKind), or -1 for none.
+	at int
 	// marks is where this object's entries start in Decoder.marks.
 	marks int
 	// settled counts the fields that need nothing more at the object's end.
@@ -43,10 +45,10 @@ type frame struct {
 	kind        frameKind
 	started     bool
 	inString    bool
-	// inOrder says that every key so far was the one expected, which settles the fields up to at.
-	// The marks of the later ones are not yet cleared.
+	// inOrder says that the keys have so far come in the schema's order. While it is set,
+	// started and settled are not kept up, and the marks after at are left over from other objects.
 	inOrder bool
-	// substituted says that the current value is not from the call's text.
+	// substituted says that the current value is a default or a variant's name, and not the call's text.
 	substituted bool
 	// ended says that the closing brace has been read and defaults remain.
 	ended bool
@@ -64,9 +66,12 @@ func (d *Decoder) Object(fields *Fields) {
 		d.frames = append(d.frames, frame{kind: refusedFrame, at: -1, ended: true})
 		f = &d.frames[len(d.frames)-1]
 	}
-	f.fields, f.marks, f.inOrder = fields, len(d.marks), !f.ended && d.variant == nil
+	f.fields, f.marks = fields, len(d.marks)
+	f.inOrder = !f.ended && d.variant == nil
 	f.variant, d.variant = d.variant, nil
-	d.marks = slices.Grow(d.marks, len(fields.list))[:len(d.marks)+len(fields.list)]
+	// Add a mark for each field. Keys that come in order overwrite them all, so they need no clearing.
+	d.marks = slices.Grow(d.marks, len(fields.list))
+	d.marks = d.marks[:f.marks+len(fields.list)]
 	if !f.inOrder {
 		clear(d.marks[f.marks:])
 	}
@@ -93,8 +98,8 @@ func (d *Decoder) Next() bool {
 		}
 		field := &f.fields.list[next]
 		length := len(field.lead)
-		if length > 16 || len(rest) <= 16 || rest[length] == ' ' ||
-			word(rest)&field.masks[0] != field.words[0] || word(rest[8:])&field.masks[1] != field.words[1] {
+		comparesByWords := length <= packedLeadBytes && len(rest) > packedLeadBytes && rest[length] != ' '
+		if !comparesByWords || !field.hasPackedLead(word(rest), word(rest[wordBytes:])) {
 			length = field.leadLength(rest)
 		}
 		if length == 0 || field.Secret {
@@ -102,18 +107,27 @@ func (d *Decoder) Next() bool {
 		}
 		if value := rest[length:]; field.Optional {
 			if field.Default == "" && strings.HasPrefix(value, "null") {
-				d.pos, f.at, d.marks[f.marks+next] = d.pos+length+len("null"), next, null
+				d.pos += length + len("null")
+				f.at = next
+				d.marks[f.marks+next] = null
 				continue
 			}
+			// Anything else that may turn out to be a null is left to nextInAnyOrder.
 			if value[0] == 'n' || value[0] <= ' ' || strings.HasPrefix(value, quotedNull) {
 				break
 			}
 		}
-		d.pos, f.at, d.marks[f.marks+next], d.field = d.pos+length, next, given, field
+		d.pos += length
+		f.at = next
+		d.marks[f.marks+next] = given
+		d.field = field
 		return true
 	}
 	if f.inOrder {
-		f.inOrder, f.started, f.settled = false, f.at >= 0, f.at+1
+		// Bring up to date what the loop above does not keep.
+		f.inOrder = false
+		f.started = f.at >= 0
+		f.settled = f.at + 1
 		clear(d.marks[f.marks+f.settled:])
 	}
 	return d.nextInAnyOrder(f)
@@ -125,6 +139,15 @@ func (d *Decoder) closeObject(f *frame) {
 	d.close()
 }
 
+// closedMark returns the mark of a field of the object that has just been closed.
+// closeObject cut its marks off d.marks, but they stay in the slice's spare
+// capacity until another object opens, and none does while a validator runs.
+func (d *Decoder) closedMark(name string) mark {
+	withClosed := d.marks[:cap(d.marks)]
+	return withClosed[d.closedMarks+d.closedFields.find(name)]
+}
+
+// nextInAnyOrder is the general form of Next, for any order of keys and any spacing.
 func (d *Decoder) nextInAnyOrder(f *frame) bool {
 	if f.substituted {
 		f.substituted = false
@@ -168,7 +191,8 @@ func (d *Decoder) findField(f *frame) bool {
 		d.skip()
 		d.faultAt(key, repeatedKey)
 	case isVariant:
-		// Variant has judged the value. A field of that name gets it as corrected.
+		// Variant has already checked this value. If the struct has a field for it,
+		// that gets the variant's name, whose case may have been repaired.
 		f.variant.seen = true
 		d.skip()
 		if at >= 0 && !d.stopped {
@@ -200,7 +224,8 @@ func (d *Decoder) startValue(f *frame) bool {
 		d.peek()
 		f.secretStart = d.pos
 	}
-	d.marks[f.marks+f.at], d.field = given, field
+	d.marks[f.marks+f.at] = given
+	d.field = field
 	f.settled++
 	return true
 }
@@ -221,13 +246,15 @@ func (d *Decoder) consumeNull(field *field) bool {
 // nextDefault goes through the fields without a value: it reports those that
 // are required, and stops at each default.
 func (d *Decoder) nextDefault(f *frame) bool {
-	for f.at++; f.at < len(f.fields.list) && !d.stopped; f.at++ {
+	f.at++
+	for ; f.at < len(f.fields.list) && !d.stopped; f.at++ {
 		switch field := &f.fields.list[f.at]; {
 		case d.marks[f.marks+f.at] == given:
 		case !field.Optional:
 			d.fault("is required, but missing")
 		case field.Default != "":
-			d.marks[f.marks+f.at], d.field = given, field
+			d.marks[f.marks+f.at] = given
+			d.field = field
 			d.substitute(f, field.Default)
 			return true
 		}
@@ -235,6 +262,7 @@ func (d *Decoder) nextDefault(f *frame) bool {
 	return false
 }
 
+// substitute has the current field's value read from text, in place of the call.
 func (d *Decoder) substitute(f *frame, text string) {
 	f.substituted = true
 	d.enter(text)

@@ -145,7 +145,7 @@ func (d *Decoder) faultAt(key, message string) {
 // wording is a fault's message for the model, and the same without anything that the call holds.
 type wording struct{ full, masked string }
 
-// plain takes a message that repeats nothing of the call before gotPrefix.
+// plain masks a message by cutting it at gotPrefix. What comes before that must quote nothing from the call.
 func plain(message string) wording {
 	rule, _, _ := strings.Cut(message, gotPrefix)
 	return wording{message, rule}
@@ -219,8 +219,9 @@ func (d *Decoder) forgetRepair(i int) {
 	}
 }
 
-// mismatch consumes a value of the wrong type. A string that stands for a
-// container is not echoed: it may hold a secret field.
+// mismatch consumes a value of the wrong type and reports it, with its text if
+// echo is set. Callers that want an object or array leave echo unset: a string in
+// its place may hold JSON with a secret field.
 func (d *Decoder) mismatch(want string, echo bool) {
 	first := d.peek()
 	start := d.pos

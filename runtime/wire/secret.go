@@ -13,8 +13,9 @@ import (
 
 const redaction = "[redacted]"
 
-// A call with more secret text than this is not searched for: the words of its
-// hooks are withheld instead. Quoted JSON counts again for each level.
+// Errors from the user's Validate and Unmarshal methods are searched for the
+// call's secrets. If those pass this many bytes, the error's text is withheld
+// instead. JSON inside a string counts again for each level of quoting.
 const maxScrubbedBytes = 16 << 10
 
 // span is a range of the call's text.
@@ -42,7 +43,8 @@ func (d *Decoder) MetSecret() bool {
 	return d.inSecret() || d.found != nil && d.found.secrets.bytes > 0
 }
 
-// redacted gives up on a call with faults, in which a secret may be anywhere.
+// redacted returns the call's text without its secrets. A call with faults is
+// hidden whole, since a secret may be anywhere in it, such as under a misspelt key.
 func (d *Decoder) redacted() string {
 	if d.faultCount() > 0 {
 		return redaction
@@ -91,9 +93,11 @@ func (s *scrubber) scrub(message string) (string, bool) {
 	for message != "" && len(clean) <= maxReasonBytes {
 		i := slices.IndexFunc(s.spellings, func(secret string) bool { return strings.HasPrefix(message, secret) })
 		if i < 0 {
-			clean, message = append(clean, message[0]), message[1:]
+			clean = append(clean, message[0])
+			message = message[1:]
 		} else {
-			clean, message = append(clean, redaction...), message[len(s.spellings[i]):]
+			clean = append(clean, redaction...)
+			message = message[len(s.spellings[i]):]
 		}
 	}
 	return clip.Ellipsis(string(clean), maxReasonBytes), true

@@ -7,20 +7,23 @@ import (
 	"sync"
 )
 
+// These sizes serve to estimate the memory of a decoded value, for Options.MaxBytes.
 const (
-	// guessedFieldBytes is the size of a string.
+	// guessedFieldBytes is counted for each field of an object, whose Go type
+	// the decoder does not know. It is the size of a string's header.
 	guessedFieldBytes = 16
 	// Up to measureAbove bytes, guesses are good enough, and cost no reflection.
 	measureAbove = 2 << 10
 
 	mapHeaderBytes = 48
-	// A map starts with one group of slots. Larger values are kept outside it.
+	// A Go map starts with groupSlots slots. A value over largestSlot bytes is allocated apart from its slot.
 	groupSlots, largestSlot = 8, 128
 )
 
 func sizeOf[T any]() int { return int(reflect.TypeFor[T]().Size()) }
 
-// entryBytes returns what a map grows by for one more entry. A large one may be half empty.
+// entryBytes estimates what a map grows by for one more entry of this size.
+// Past its first slots an entry counts twice, since a map may be half empty.
 func entryBytes(entries, size int) int {
 	switch {
 	case entries == 0:
@@ -32,7 +35,8 @@ func entryBytes(entries, size int) int {
 }
 
 // measure replaces the guesses made while item was decoded by the size of what
-// it points to. Generated code allocates pointers and variants unseen.
+// it points to. That takes reflection, because generated code allocates pointers
+// and variants without telling the decoder.
 func measure[T any](d *Decoder, item *T, guessedBefore int) {
 	if d.used.counted+d.used.guessed > measureAbove && !d.stopped {
 		d.used.guessed = guessedBefore
@@ -44,8 +48,12 @@ func measure[T any](d *Decoder, item *T, guessedBefore int) {
 func (d *Decoder) spendBehind(v reflect.Value, depth int) {
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
-		// A level of JSON is at most an interface and a pointer. Only a hook's cycle goes deeper.
-		if !v.IsNil() && depth <= 2*d.opts.MaxDepth && d.spend(int(v.Elem().Type().Size())) {
+		// A level of JSON decodes to at most an interface and a pointer, so
+		// anything deeper is a cycle that a user's unmarshaler has made.
+		if v.IsNil() || depth > 2*d.opts.MaxDepth {
+			return
+		}
+		if d.spend(int(v.Elem().Type().Size())) {
 			d.spendBehind(v.Elem(), depth+1)
 		}
 	case reflect.Array:

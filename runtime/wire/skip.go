@@ -8,6 +8,7 @@ const minRememberedBytes = 64
 // skip passes over one value and checks its syntax.
 func (d *Decoder) skip() { d.skipAt(len(d.frames), false) }
 
+// skipAt is skip for a value inside depth containers. With remember, it notes in d.ends where long objects end.
 func (d *Decoder) skipAt(depth int, remember bool) {
 	switch c := d.peek(); c {
 	case '"':
@@ -46,7 +47,8 @@ func (d *Decoder) skipContainer(bracket byte, depth int, remember bool) {
 		}
 		d.skipAt(depth+1, remember)
 	}
-	// An array is scanned again only by the object that holds it.
+	// Arrays need no note: only objects are looked ahead in, so an array is
+	// scanned again only for the object that holds it.
 	if remember && bracket == '{' && d.pos-start >= minRememberedBytes {
 		if d.ends == nil {
 			d.ends = map[int]int{}
@@ -86,7 +88,7 @@ func numberLength(s string) (int, bool) {
 	}
 	digits := func() bool {
 		start := i
-		for i < len(s) && s[i]-'0' <= 9 {
+		for i < len(s) && isDigit(s[i]) {
 			i++
 		}
 		return i > start
@@ -97,12 +99,14 @@ func numberLength(s string) (int, bool) {
 		return i, false
 	}
 	if i < len(s) && s[i] == '.' {
-		if i++; !digits() {
+		i++
+		if !digits() {
 			return i, false
 		}
 	}
-	if i < len(s) && s[i]|0x20 == 'e' {
-		if i++; i < len(s) && (s[i] == '+' || s[i] == '-') {
+	if i < len(s) && isExponentMark(s[i]) {
+		i++
+		if i < len(s) && (s[i] == '+' || s[i] == '-') {
 			i++
 		}
 		if !digits() {

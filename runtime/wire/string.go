@@ -61,14 +61,17 @@ func (d *Decoder) stringValue(want string) (string, bool) {
 	return s, !d.stopped
 }
 
+// Strings are scanned a word at a time: eight bytes, held in a uint64.
 const (
+	wordBytes = 8
+	// everyByte times a byte is a word of eight such bytes.
 	everyByte = 0x0101010101010101
 	highBits  = 0x8080808080808080
 )
 
 // word returns the first eight bytes of s. The compiler makes it one load.
 func word(s string) uint64 {
-	_ = s[7]
+	_ = s[7] // one bounds check in place of eight
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
@@ -76,8 +79,17 @@ func word(s string) uint64 {
 // special sets the high bit of the first byte of w that is a quote, a
 // backslash, a control character or not ASCII. Later bits mean nothing.
 func special(w uint64) uint64 {
-	return ((w ^ everyByte*'"' - everyByte) | (w ^ everyByte*'\\' - everyByte) | (w - everyByte*' ') | w) & highBits
+	// Subtracting from a byte that is too small wraps around, which sets its high
+	// bit. The XOR first turns the byte that is looked for into zero.
+	quotes := (w ^ everyByte*'"') - everyByte
+	backslashes := (w ^ everyByte*'\\') - everyByte
+	controls := w - everyByte*' '
+	// A byte that is not ASCII has its high bit set already.
+	return (quotes | backslashes | controls | w) & highBits
 }
+
+// bytesBefore counts the plain bytes that precede the first one that special found.
+func bytesBefore(found uint64) int { return bits.TrailingZeros64(found) >> 3 }
 
 func isSpecial(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= utf8.RuneSelf }
 
@@ -86,13 +98,13 @@ func isSpecial(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= ut
 func (d *Decoder) readString() string {
 	text, start := d.text, d.pos+1
 	for i := start; i < len(text); {
-		if len(text)-i >= 8 {
+		if len(text)-i >= wordBytes {
 			found := special(word(text[i:]))
 			if found == 0 {
-				i += 8
+				i += wordBytes
 				continue
 			}
-			i += bits.TrailingZeros64(found) / 8
+			i += bytesBefore(found)
 		}
 		switch c := text[i]; {
 		case c == '"':
@@ -103,7 +115,8 @@ func (d *Decoder) readString() string {
 		case !isSpecial(c):
 			i++
 		default:
-			if i = d.passUnicode(i); d.stopped {
+			i = d.passUnicode(i)
+			if d.stopped {
 				return ""
 			}
 		}
@@ -140,13 +153,14 @@ func (d *Decoder) passUnicode(i int) int {
 	return i
 }
 
+// unescaped maps the byte after a backslash to the one that it stands for, or to 0.
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // unescape finishes a string that begins at start and has an escape at i.
 func (d *Decoder) unescape(start, i int) string {
 	text := d.text
-	// No escape is shorter than what it stands for, so this is room enough.
-	if need := len(text) - start + 8; cap(d.scratch) < need {
+	// Unescaping never lengthens text. The extra word is for copyPlain, which writes whole words.
+	if need := len(text) - start + wordBytes; cap(d.scratch) < need {
 		d.scratch = make([]byte, need)
 	}
 	out := d.scratch[:cap(d.scratch)]
@@ -180,16 +194,18 @@ func (d *Decoder) unescape(start, i int) string {
 }
 
 // copyPlain copies ASCII and two-byte escapes, a word at a time, for as long as it can.
+// It reads from text[i], writes from out[n], and returns the new i and n.
 func copyPlain(out []byte, n int, text string, i int) (int, int) {
-	for i+9 <= len(text) {
-		w := word(text[i : i+8])
-		binary.LittleEndian.PutUint64(out[n:n+8], w)
+	// One byte must follow the word, which may end with a backslash.
+	for i+wordBytes+1 <= len(text) {
+		w := word(text[i : i+wordBytes])
+		binary.LittleEndian.PutUint64(out[n:n+wordBytes], w)
 		found := special(w)
 		if found == 0 {
-			i, n = i+8, n+8
+			i, n = i+wordBytes, n+wordBytes
 			continue
 		}
-		plain := bits.TrailingZeros64(found) >> 3
+		plain := bytesBefore(found)
 		i, n = i+plain, n+plain
 		c := unescaped[text[i+1]]
 		if text[i] != '\\' || c == 0 {
@@ -213,8 +229,8 @@ func (d *Decoder) escape(i int) (rune, int) {
 	}
 	if ok {
 		low, _ := codeUnit(d.text[i+length:])
-		if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
-			return r, i + 2*length
+		if joined := utf16.DecodeRune(r, low); joined != utf8.RuneError {
+			return joined, i + 2*length
 		}
 	}
 	switch {

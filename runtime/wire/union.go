@@ -18,7 +18,8 @@ func (d *Decoder) Variant(key string, names []string) string {
 	}
 	name, found := "", false
 	for started := false; !found && d.more(started, '}'); started = true {
-		if found = d.readKey() == key; !found {
+		found = d.readKey() == key
+		if !found {
 			d.skipAt(len(d.frames), true)
 		}
 	}
@@ -39,7 +40,7 @@ func (d *Decoder) Variant(key string, names []string) string {
 		return ""
 	}
 	if inString {
-		// The string is about to be unquoted again.
+		// The object came inside a string. The caller reads it again, and records that repair again.
 		d.forgetRepair(repairs)
 	}
 	d.variant = &discriminator{key: key, name: name}

@@ -33,7 +33,7 @@ func UniqueValues[S ~[]T, T any](c Checker, v S) {
 		hashed++
 		return item
 	})
-	// A list that had faults will not be asked for again.
+	// Remember the list's hash for any list around it, unless a fault left some items out.
 	if hashed == len(v) && h.cost-costBefore >= minRememberedCost {
 		h.lists[idOf(list)] = hashedList{list, whole}
 	}
@@ -63,7 +63,12 @@ type hash [2]uint64
 var (
 	hashSeeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
-	nilMark, listMark, mapMark, numberMark, textMark = hash{0, 1}, hash{0, 2}, hash{0, 3}, hash{0, 4}, hash{0, 5}
+	// Each kind of value starts from its own hash, so that [] and {} differ.
+	nilMark    = hash{0, 1}
+	listMark   = hash{0, 2}
+	mapMark    = hash{0, 3}
+	numberMark = hash{0, 4}
+	textMark   = hash{0, 5}
 )
 
 func hashOf[T comparable](v T) hash {
@@ -97,7 +102,7 @@ type listID struct {
 func idOf(list reflect.Value) listID { return listID{list.Pointer(), list.Len(), list.Type().Elem()} }
 
 type hashedList struct {
-	// list keeps its address from being used again.
+	// list is held so that the collector cannot give its address, which is in its listID, to another.
 	list reflect.Value
 	hash hash
 }

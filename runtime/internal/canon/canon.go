@@ -34,8 +34,10 @@ func CallSum(args any, keyField string) Digest {
 }
 
 // FormerCallSum is CallSum as the first release had it, for finding the records
-// that it wrote. It took a zero key field for none, a number inside an open
-// value for the string of its digits, and a key field's variants for each other.
+// that it wrote. It differs in three ways:
+//   - if the key field is zero, all the arguments are digested;
+//   - a json.Number inside an interface has the digest of a string with its digits;
+//   - if the key field is a union, the variant's name is left out.
 func FormerCallSum(args any, keyField string) Digest {
 	identity := args
 	if key := field(args, keyField); key.IsValid() {
@@ -113,7 +115,9 @@ func (e encoder) value(out []byte, v reflect.Value) []byte {
 			entries = append(entries, e.value(e.value(nil, key), value))
 		}
 		slices.SortFunc(entries, bytes.Compare)
-		return append(append(append(out, '{'), bytes.Join(entries, nil)...), '}')
+		out = append(out, '{')
+		out = append(out, bytes.Join(entries, nil)...)
+		return append(out, '}')
 	case kind == reflect.Struct:
 		out = append(out, '{')
 		for _, m := range members(v) {
@@ -124,7 +128,8 @@ func (e encoder) value(out []byte, v reflect.Value) []byte {
 	return append(out, "null"...)
 }
 
-// special covers the types whose Go layout says more than their value.
+// special returns the text of a type whose equal values may differ in memory,
+// such as one instant in two time zones, or raw JSON with other spacing.
 func (e encoder) special(v reflect.Value) (string, bool) {
 	if !v.IsValid() || !v.CanInterface() {
 		return "", false
@@ -153,8 +158,12 @@ func (e encoder) special(v reflect.Value) (string, bool) {
 	return "", false
 }
 
+// appendText writes the length before the text, which then needs no escaping.
 func appendText(out []byte, s string) []byte {
-	return append(append(strconv.AppendInt(append(out, '"'), int64(len(s)), 10), ':'), s...)
+	out = append(out, '"')
+	out = strconv.AppendInt(out, int64(len(s)), 10)
+	out = append(out, ':')
+	return append(out, s...)
 }
 
 // appendNumber writes a JSON number so that 100, 100.0 and 1e2 are alike.

@@ -7,7 +7,7 @@ const dateLength = len("2006-01-02")
 // DateTime parses RFC 3339. time.Parse would accept a one-digit hour, and
 // refuse a lower-case T and a leap second.
 func DateTime(s string) (time.Time, bool) {
-	if len(s) <= dateLength || s[dateLength]|0x20 != 't' {
+	if len(s) <= dateLength || (s[dateLength] != 'T' && s[dateLength] != 't') {
 		return time.Time{}, false
 	}
 	day, ok := Date(s[:dateLength])
@@ -32,6 +32,7 @@ func Date(s string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	t := time.Date(century*100+year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	// time.Date carries a day that the month lacks into the next month.
 	return t, day <= 28 || t.Day() == day
 }
 
@@ -46,17 +47,20 @@ func parseClock(s string) (clock, bool) {
 	offset, ok := parseZone(zone)
 	minutes := time.Duration(hour*60+minute) * time.Minute
 	const day = 24 * time.Hour
+	// A leap second comes only after 23:59:59 in UTC.
 	leapSecond := second == 60 && (minutes-offset+day)%day == day-time.Minute
 	ok = ok && hour <= 23 && minute <= 59 && (second <= 59 || leapSecond)
 	return clock{minutes + time.Duration(second)*time.Second + fraction, offset}, ok
 }
 
 func parseFraction(s string) (fraction time.Duration, rest string) {
-	if len(s) < 2 || s[0] != '.' || s[1]-'0' > 9 {
+	if len(s) < 2 || s[0] != '.' || !isDigit(s[1]) {
 		return 0, s
 	}
 	i := 1
-	for unit := time.Second / 10; i < len(s) && s[i]-'0' <= 9; i, unit = i+1, unit/10 {
+	unit := time.Second
+	for ; i < len(s) && isDigit(s[i]); i++ {
+		unit /= 10
 		fraction += time.Duration(s[i]-'0') * unit
 	}
 	return fraction, s[i:]
@@ -77,13 +81,15 @@ func parseZone(s string) (time.Duration, bool) {
 	return offset, hour <= 23 && minute <= 59
 }
 
-// notDigits is too large for every part of a date or time.
+// notDigits is what twoDigits returns for other text. It is too large for a
+// month, day, hour, minute or second, so their range checks refuse it.
 const notDigits = 100
 
 func twoDigits(s string) int {
-	tens, ones := s[0]-'0', s[1]-'0'
-	if tens > 9 || ones > 9 {
+	if !isDigit(s[0]) || !isDigit(s[1]) {
 		return notDigits
 	}
-	return int(tens)*10 + int(ones)
+	return int(s[0]-'0')*10 + int(s[1]-'0')
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
