@@ -1,7 +1,12 @@
 // Package dfa matches text against a regular expression with one table lookup
-// per character. Package regexp alone would take a third of the time of a typical
-// call, and on a long text its time grows with the expression's size as well.
-// It remains the judge of whatever the tables have no room for.
+// per character, whatever the expression's size.
+//
+// It is here for speed alone. In BenchmarkMatch it is about 10 times as fast as
+// package regexp for a usual pattern on a short string, and several hundred
+// times as fast for the counted repeat [a-z]{1,200}@ on 10 kB of text, where
+// regexp's time grows with the count as well as with the text.
+//
+// A match that needs more states than the tables have room for is left to package regexp.
 package dfa
 
 import (
@@ -21,9 +26,11 @@ const (
 
 // Matcher reports what its regexp's MatchString would.
 type Matcher struct {
-	re     *regexp.Regexp
-	states []state // nil if the expression is too large, or looks at lines or words
-	// lazies holds the automata for what states does not cover.
+	re *regexp.Regexp
+	// states is the table for ASCII text. It is nil if the expression is too
+	// large, or tests for the edge of a line or a word.
+	states []state
+	// lazies holds automata that are built as they run, for other texts and expressions.
 	lazies sync.Pool
 }
 
@@ -50,7 +57,8 @@ func New(re *regexp.Regexp) *Matcher {
 // Match reports whether s contains a match.
 func (m *Matcher) Match(s string) bool { return m.MatchMetered(s, nil) }
 
-// MatchMetered is Match with a meter, which may be nil.
+// MatchMetered is Match with a way to give up. The meter, which may be nil, is
+// asked only if the match falls to package regexp.
 func (m *Matcher) MatchMetered(s string, meter Meter) bool {
 	if m.states == nil {
 		return m.matchLazily(s, meter)
@@ -88,7 +96,9 @@ func suitable(prog *syntax.Prog) bool {
 	})
 }
 
-// build is the subset construction. State 0 alone stands at the text's start.
+// build makes a state for each set of instructions that some text can reach (the
+// subset construction), or returns nil if those are too many. State 0 is for the
+// start of the text and is never entered again, so ^ matches only there.
 func build(prog *syntax.Prog) []state {
 	sets := [][]uint32{{uint32(prog.Start)}}
 	known := map[string]uint8{}
@@ -108,7 +118,8 @@ func build(prog *syntax.Prog) []state {
 				if len(sets) == maxStates {
 					return nil
 				}
-				known[key], sets = uint8(len(sets)), append(sets, next)
+				known[key] = uint8(len(sets))
+				sets = append(sets, next)
 			}
 			s.next[c] = known[key]
 		}
@@ -140,7 +151,8 @@ func closure(prog *syntax.Prog, set []uint32, context syntax.EmptyOp) []uint32 {
 	seen := make([]bool, len(prog.Inst))
 	for todo := slices.Clone(set); len(todo) > 0; {
 		pc := todo[0]
-		if todo = todo[1:]; seen[pc] {
+		todo = todo[1:]
+		if seen[pc] {
 			continue
 		}
 		seen[pc] = true

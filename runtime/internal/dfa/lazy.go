@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// maxLazyCells bounds a lazy automaton's transitions and instruction lists, of four bytes each.
+// maxLazyCells bounds a lazy automaton's memory. A cell is four bytes: one transition, or one instruction of a state.
 const maxLazyCells = 1 << 20
 
 // A state's list of transitions and its entry in the index cost about this many cells.
@@ -26,7 +26,7 @@ type alphabet struct {
 }
 
 func newAlphabet(prog *syntax.Prog) *alphabet {
-	// The edges of what \b, ^ and $ look at.
+	// Newlines and word characters always get ranges of their own, since \b, ^ and $ tell them from the rest.
 	starts := []rune{0, '\n', '\n' + 1, '0', '9' + 1, 'A', 'Z' + 1, '_', '_' + 1, 'a', 'z' + 1}
 	var distinct []*syntax.Inst
 	for i := range prog.Inst {
@@ -59,7 +59,8 @@ func newAlphabet(prog *syntax.Prog) *alphabet {
 	return a
 }
 
-// appendEdges takes an instruction's ranges, or its one character, whose case may be ignored.
+// appendEdges adds the characters at which an instruction starts or stops matching.
+// runes is pairs that bound ranges, or one character, which may match in any case.
 func appendEdges(starts, runes []rune) []rune {
 	if len(runes) > 1 {
 		for pair := range slices.Chunk(runes, 2) {
@@ -112,7 +113,7 @@ type lazyState struct {
 	set []uint32
 	// previous is the kind of the last character, or -1 at the text's start.
 	previous rune
-	// next is 0, the starting state, for a class that has not been tried.
+	// next is the following state for each class. 0 means not yet worked out: nothing leads back to state 0.
 	next         []int32
 	matchesAtEnd bool
 }
@@ -141,7 +142,7 @@ func (l *lazy) state(set []uint32, previous rune) int32 {
 	return at
 }
 
-// match is not decided if s needs more states than there is room for.
+// match reports whether s contains a match. decided is false if s needs more states than there is room for.
 func (l *lazy) match(s string) (matched, decided bool) {
 	var at int32
 	for _, c := range s {
