@@ -78,7 +78,8 @@ func Format(output runtime.Format) (anthropic.JSONOutputFormatParam, error) {
 		return anthropic.JSONOutputFormatParam{}, err
 	}
 	if !spec.Strict {
-		return anthropic.JSONOutputFormatParam{}, fmt.Errorf("anthropictool: output formats are always strict; remove strict=false from %q", spec.Name)
+		err = fmt.Errorf("anthropictool: output formats are always strict; remove strict=false from %q", spec.Name)
+		return anthropic.JSONOutputFormatParam{}, err
 	}
 	// Only the top level is decoded, so that the properties keep their order.
 	var keywords map[string]json.RawMessage
@@ -122,7 +123,7 @@ func Results(results []runtime.Result) anthropic.MessageParam {
 	return anthropic.NewUserMessage(blocks...)
 }
 
-// content sends only its label for a file of a type that the API does not take.
+// content converts a part of a result. For a file of a type that the API does not take, it sends the part's text.
 func content(part runtime.Part) anthropic.ToolResultBlockParamContentUnion {
 	data := base64.StdEncoding.EncodeToString(part.Data)
 	switch {
@@ -130,9 +131,11 @@ func content(part runtime.Part) anthropic.ToolResultBlockParamContentUnion {
 	case slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, part.MediaType):
 		return anthropic.ToolResultBlockParamContentUnion{OfImage: anthropic.NewImageBlockBase64(part.MediaType, data).OfImage}
 	case part.MediaType == "application/pdf":
-		return anthropic.ToolResultBlockParamContentUnion{OfDocument: anthropic.NewDocumentBlock(anthropic.Base64PDFSourceParam{Data: data}).OfDocument}
+		block := anthropic.NewDocumentBlock(anthropic.Base64PDFSourceParam{Data: data})
+		return anthropic.ToolResultBlockParamContentUnion{OfDocument: block.OfDocument}
 	case strings.HasPrefix(part.MediaType, "text/") && utf8.Valid(part.Data):
-		return anthropic.ToolResultBlockParamContentUnion{OfDocument: anthropic.NewDocumentBlock(anthropic.PlainTextSourceParam{Data: string(part.Data)}).OfDocument}
+		block := anthropic.NewDocumentBlock(anthropic.PlainTextSourceParam{Data: string(part.Data)})
+		return anthropic.ToolResultBlockParamContentUnion{OfDocument: block.OfDocument}
 	}
 	return anthropic.ToolResultBlockParamContentUnion{OfText: &anthropic.TextBlockParam{Text: part.Text}}
 }

@@ -24,7 +24,7 @@ type conversation struct {
 	client  *anthropic.Client
 	params  *anthropic.MessageNewParams
 	options []Option
-	// reply is the last message, which answered history.
+	// reply is the model's last message, and history the messages that were sent to get it.
 	reply   *anthropic.Message
 	history []anthropic.MessageParam
 }
@@ -112,7 +112,8 @@ func (c *conversation) Answer(results []runtime.Result) error {
 		text := json.RawMessage(block.RawJSON())
 		if block.Type == "tool_use" {
 			var err error
-			if text, err = mended(text, unechoed[0].Call); err != nil {
+			text, err = mended(text, unechoed[0].Call)
+			if err != nil {
 				return fmt.Errorf("anthropictool: echoing a call: %w", err)
 			}
 			unechoed = unechoed[1:]
@@ -133,6 +134,7 @@ func (c *conversation) Answer(results []runtime.Result) error {
 	return nil
 }
 
+// mended returns a tool_use block with the id and the arguments of call.
 func mended(block json.RawMessage, call runtime.Call) (json.RawMessage, error) {
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(block, &members); err != nil {

@@ -14,7 +14,9 @@ import (
 
 // GenerateContent returns a conversation over generateContent. It appends to
 // *history. config may be nil and is not changed; its Tools are sent too.
-func GenerateContent(client *genai.Client, model string, history *[]*genai.Content, config *genai.GenerateContentConfig) runtime.Conversation {
+func GenerateContent(
+	client *genai.Client, model string, history *[]*genai.Content, config *genai.GenerateContentConfig,
+) runtime.Conversation {
 	if config == nil {
 		config = &genai.GenerateContentConfig{}
 	}
@@ -26,7 +28,7 @@ type conversation struct {
 	model   string
 	history *[]*genai.Content
 	config  *genai.GenerateContentConfig
-	// reply is the last content, which answered sent.
+	// reply is the model's last content, and sent the history that was sent to get it.
 	reply *genai.Content
 	sent  []*genai.Content
 }
@@ -39,7 +41,8 @@ func (c *conversation) Next(ctx context.Context, turn runtime.Turn) (runtime.Rep
 	}
 	config := *c.config
 	config.Tools = slices.Concat(config.Tools, tools)
-	if config.ToolConfig = toolConfig(config.ToolConfig, turn.Choice); len(config.Tools) == 0 {
+	config.ToolConfig = toolConfig(config.ToolConfig, turn.Choice)
+	if len(config.Tools) == 0 {
 		config.ToolConfig = nil
 	}
 	response, err := c.client.Models.GenerateContent(ctx, c.model, *c.history, &config)
@@ -86,15 +89,18 @@ func toolConfig(users *genai.ToolConfig, choice runtime.Choice) *genai.ToolConfi
 	case choice == runtime.ChoiceAsSet || calling == nil || calling.Mode != genai.FunctionCallingConfigModeAny:
 		return users
 	case len(calling.AllowedFunctionNames) > 1:
-		// Several names are a restriction, which AUTO cannot carry. One is a forced tool.
-		config.FunctionCallingConfig = &genai.FunctionCallingConfig{Mode: genai.FunctionCallingConfigModeValidated, AllowedFunctionNames: calling.AllowedFunctionNames}
+		// A list of several names limits which tools may be called, and must outlast the forcing.
+		// Mode AUTO takes no list, but VALIDATED does. A single name only forces that tool, so it is dropped below.
+		config.FunctionCallingConfig = &genai.FunctionCallingConfig{
+			Mode: genai.FunctionCallingConfigModeValidated, AllowedFunctionNames: calling.AllowedFunctionNames,
+		}
 	default:
 		config.FunctionCallingConfig = &genai.FunctionCallingConfig{Mode: genai.FunctionCallingConfigModeAuto}
 	}
 	return &config
 }
 
-// stop looks at the parts too, since no finish reason stands for calls.
+// stop converts a finish reason. It needs hasCalls because Gemini ends with STOP whether or not it calls a tool.
 func stop(reason genai.FinishReason, hasCalls bool) runtime.Stop {
 	switch string(reason) {
 	case "STOP":
@@ -106,7 +112,8 @@ func stop(reason genai.FinishReason, hasCalls bool) runtime.Stop {
 		return runtime.StopCutOff
 	case "MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL":
 		return runtime.StopSchemaFailed
-	case "SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR", "IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION":
+	case "SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR",
+		"IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION":
 		return runtime.StopRefusal
 	}
 	return runtime.StopOther
@@ -143,6 +150,7 @@ func (c *conversation) Answer(results []runtime.Result) error {
 			if !usesIDs {
 				results[next].Call.ID = ""
 			}
+			// The id is set on a copy, which leaves the SDK's response as it came.
 			part = new(*part)
 			part.FunctionCall = new(*part.FunctionCall)
 			part.FunctionCall.ID = results[next].Call.ID

@@ -90,6 +90,7 @@ func markRounded(value any) any {
 }
 
 var (
+	// longNumber finds a number of 16 digits or more in compact JSON, which a double may not hold exactly.
 	longNumber = regexp.MustCompile(`[:,\[]-?[0-9]{16}|^-?[0-9]{16}`)
 	// mediaTypes are those that a function response may carry.
 	mediaTypes = []string{"image/png", "image/jpeg", "image/webp", "application/pdf", "text/plain"}
@@ -111,7 +112,8 @@ func Results(results []runtime.Result) *genai.Content {
 		response := &genai.FunctionResponse{ID: result.Call.ID, Name: result.Call.Name, Response: map[string]any{key: value}}
 		for _, part := range result.Parts {
 			if len(part.Data) > 0 && slices.Contains(mediaTypes, part.MediaType) {
-				response.Parts = append(response.Parts, &genai.FunctionResponsePart{InlineData: &genai.FunctionResponseBlob{MIMEType: part.MediaType, Data: part.Data}})
+				blob := &genai.FunctionResponseBlob{MIMEType: part.MediaType, Data: part.Data}
+				response.Parts = append(response.Parts, &genai.FunctionResponsePart{InlineData: blob})
 			}
 		}
 		content.Parts = append(content.Parts, &genai.Part{FunctionResponse: response})

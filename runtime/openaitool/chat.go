@@ -42,7 +42,8 @@ func ChatFormat(output runtime.Format) (openai.ChatCompletionNewParamsResponseFo
 func ChatCalls(message openai.ChatCompletionMessage) []runtime.Call {
 	var calls []runtime.Call
 	for _, call := range message.ToolCalls {
-		calls = append(calls, runtime.Call{ID: call.ID, Name: cmp.Or(call.Function.Name, call.Custom.Name), Arguments: call.Function.Arguments})
+		name := cmp.Or(call.Function.Name, call.Custom.Name)
+		calls = append(calls, runtime.Call{ID: call.ID, Name: name, Arguments: call.Function.Arguments})
 	}
 	return calls
 }
@@ -57,7 +58,8 @@ func ChatResults(results []runtime.Result) []openai.ChatCompletionMessageParamUn
 		label := openai.TextContentPart("Part of the result of tool call " + result.Call.ID + ":")
 		for _, part := range result.Parts {
 			if isImage(part) {
-				media = append(media, label, openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{URL: dataURL(part)}))
+				image := openai.ChatCompletionContentPartImageImageURLParam{URL: dataURL(part)}
+				media = append(media, label, openai.ImageContentPart(image))
 			} else if len(part.Data) > 0 && part.MediaType == "application/pdf" {
 				media = append(media, label, openai.FileContentPart(openai.ChatCompletionContentPartFileFileParam{
 					Filename: param.NewOpt(cmp.Or(part.Name, "file.pdf")), FileData: param.NewOpt(dataURL(part)),
@@ -80,7 +82,7 @@ func Chat(client *openai.Client, params *openai.ChatCompletionNewParams) runtime
 type chat struct {
 	client *openai.Client
 	params *openai.ChatCompletionNewParams
-	// reply is the last message, which answered history.
+	// reply is the model's last message, and history the messages that were sent to get it.
 	reply   *openai.ChatCompletionMessage
 	history []openai.ChatCompletionMessageParamUnion
 }
@@ -111,7 +113,9 @@ func (c *chat) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, erro
 	return runtime.Reply{
 		Text: choice.Message.Content, Calls: ChatCalls(choice.Message),
 		Stop: chatStop(choice), Detail: cmp.Or(choice.Message.Refusal, choice.FinishReason),
-		Usage:      runtime.Usage{Input: usage.PromptTokens, CachedInput: usage.PromptTokensDetails.CachedTokens, Output: usage.CompletionTokens},
+		Usage: runtime.Usage{
+			Input: usage.PromptTokens, CachedInput: usage.PromptTokensDetails.CachedTokens, Output: usage.CompletionTokens,
+		},
 		Sequential: !request.ParallelToolCalls.Or(true), UsedIDs: idsIn(request.Messages, "tool_call_id"),
 	}, nil
 }
@@ -131,7 +135,9 @@ func chatStop(choice openai.ChatCompletionChoice) runtime.Stop {
 	return runtime.StopDone
 }
 
-// Answer echoes the message's own JSON, since ToParam drops other vendors' signatures.
+// Answer adds the reply and its results to the history. It copies the reply's
+// raw JSON, because the SDK's ToParam drops members that other vendors' servers
+// want back, such as Gemini's thought signatures.
 func (c *chat) Answer(results []runtime.Result) error {
 	var calls []object
 	message := object{}
@@ -146,7 +152,8 @@ func (c *chat) Answer(results []runtime.Result) error {
 		return err
 	}
 	for i, call := range calls {
-		if call.set("id", results[i].Call.ID); call.text("type") != "custom" {
+		call.set("id", results[i].Call.ID)
+		if call.text("type") != "custom" {
 			function := call.child("function")
 			function.set("arguments", results[i].Call.Arguments)
 			call.set("type", "function")

@@ -59,7 +59,7 @@ func optional(text string) param.Opt[string] {
 // object is JSON that is passed on with its unknown members.
 type object map[string]json.RawMessage
 
-// set takes values that always encode.
+// set stores a member. It ignores errors, so value must be of a type that always encodes.
 func (o object) set(key string, value any) { o[key], _ = json.Marshal(value) }
 
 // text returns "" for a member that is not a string.
@@ -86,7 +86,8 @@ func toolChoice(users any, choice runtime.Choice) json.RawMessage {
 	const auto = `"auto"`
 	text, _ := json.Marshal(users) // the request reports a choice that does not encode
 	var o object
-	switch isObject := json.Unmarshal(text, &o) == nil && o != nil; {
+	isObject := json.Unmarshal(text, &o) == nil && o != nil
+	switch {
 	case choice == runtime.ChoiceNone:
 		return json.RawMessage(`"none"`)
 	case choice == runtime.ChoiceAsSet, !isObject && string(text) != `"required"`:
@@ -94,6 +95,7 @@ func toolChoice(users any, choice runtime.Choice) json.RawMessage {
 	case o.text("type") != "allowed_tools":
 		return json.RawMessage(auto)
 	case o["mode"] != nil:
+		// The Responses API has the mode here, and Chat Completions one level down.
 		o["mode"] = json.RawMessage(auto)
 	default:
 		allowed := o.child("allowed_tools")
@@ -103,13 +105,17 @@ func toolChoice(users any, choice runtime.Choice) json.RawMessage {
 	return o.raw()
 }
 
-// idsIn returns one member of each item of a history.
+// idsIn returns the call ids in a history, whose items have them under key in their JSON.
 func idsIn[T any](items []T, key string) []string {
 	var ids []string
 	for _, item := range items {
 		var o object
-		if text, err := json.Marshal(item); err == nil && json.Unmarshal(text, &o) == nil && o.text(key) != "" {
-			ids = append(ids, o.text(key))
+		text, err := json.Marshal(item)
+		if err != nil || json.Unmarshal(text, &o) != nil {
+			continue
+		}
+		if id := o.text(key); id != "" {
+			ids = append(ids, id)
 		}
 	}
 	return ids

@@ -56,8 +56,10 @@ func ResponseResults(results []runtime.Result) []responses.ResponseInputItemUnio
 		item := object{}
 		item.set("type", "function_call_output")
 		item.set("call_id", result.Call.ID)
-		if item.set("output", result.Text()); len(result.Parts) > 0 {
+		if len(result.Parts) > 0 {
 			item.set("output", responseParts(result.Parts))
+		} else {
+			item.set("output", result.Text())
 		}
 		output := param.Override[responses.ResponseInputItemFunctionCallOutputParam](item.raw())
 		items = append(items, responses.ResponseInputItemUnionParam{OfFunctionCallOutput: &output})
@@ -74,7 +76,8 @@ func responseParts(parts []runtime.Part) []map[string]string {
 		case isImage(part):
 			converted = append(converted, map[string]string{"type": "input_image", "image_url": dataURL(part)})
 		default:
-			converted = append(converted, map[string]string{"type": "input_file", "filename": cmp.Or(part.Name, "file"), "file_data": dataURL(part)})
+			name := cmp.Or(part.Name, "file")
+			converted = append(converted, map[string]string{"type": "input_file", "filename": name, "file_data": dataURL(part)})
 		}
 	}
 	return converted
@@ -91,7 +94,7 @@ func Responses(client *openai.Client, params *responses.ResponseNewParams) runti
 type responder struct {
 	client *openai.Client
 	params *responses.ResponseNewParams
-	// reply is the last response, which answered history.
+	// reply is the model's last response, and history the input that was sent to get it.
 	reply   *responses.Response
 	history []responses.ResponseInputItemUnionParam
 }
@@ -115,7 +118,8 @@ func (r *responder) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply,
 	}
 	r.reply, r.history = response, request.Input.OfInputItemList
 	if text := request.Input.OfString; text.Valid() {
-		r.history = []responses.ResponseInputItemUnionParam{responses.ResponseInputItemParamOfMessage(text.Value, responses.EasyInputMessageRoleUser)}
+		question := responses.ResponseInputItemParamOfMessage(text.Value, responses.EasyInputMessageRoleUser)
+		r.history = []responses.ResponseInputItemUnionParam{question}
 	}
 	usage := response.Usage
 	reply := runtime.Reply{
@@ -149,13 +153,14 @@ func responseStop(response *responses.Response, hasCalls bool) (runtime.Stop, st
 	return runtime.StopDone, status
 }
 
-// notStrict compares what was sent with what the response says was used.
+// notStrict names the tools that were sent as strict, but that the response lists as not strict.
 func notStrict(sent []responses.ToolUnionParam, response *responses.Response) []string {
 	var names []string
 	for _, used := range response.Tools {
-		if used.JSON.Strict.Valid() && !used.Strict && slices.ContainsFunc(sent, func(tool responses.ToolUnionParam) bool {
+		sentAsStrict := func(tool responses.ToolUnionParam) bool {
 			return tool.OfFunction.Name == used.Name && tool.OfFunction.Strict.Value
-		}) {
+		}
+		if used.JSON.Strict.Valid() && !used.Strict && slices.ContainsFunc(sent, sentAsStrict) {
 			names = append(names, used.Name)
 		}
 	}
@@ -201,7 +206,8 @@ func echoOutput(output []responses.ResponseOutputItemUnion, results []runtime.Re
 			}
 			call.set("call_id", results[0].Call.ID)
 			call.set("arguments", results[0].Call.Arguments)
-			text, results = call.raw(), results[1:]
+			text = call.raw()
+			results = results[1:]
 		}
 		echo = append(echo, param.Override[responses.ResponseInputItemUnionParam](text))
 	}

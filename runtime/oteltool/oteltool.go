@@ -66,11 +66,14 @@ func (i *instruments) observe(ctx context.Context, call runtime.Call) (context.C
 	return ctx, func(r runtime.Record) {
 		defer span.End()
 		shared := []attribute.KeyValue{operationName}
-		// A name that the model made up would let it choose the metrics' cardinality.
+		// Only a known tool's name is recorded: each name that a model made up would start a new metric series.
 		if r.Spec.Name != "" {
 			shared = append(shared, attribute.String("gen_ai.tool.name", r.Spec.Name))
 			span.SetName(operation + " " + r.Spec.Name)
-			span.SetAttributes(attribute.String("gen_ai.tool.description", r.Spec.Description), attribute.String("toolgen.tool.version", r.Spec.Version))
+			span.SetAttributes(
+				attribute.String("gen_ai.tool.description", r.Spec.Description),
+				attribute.String("toolgen.tool.version", r.Spec.Version),
+			)
 		}
 		if code := string(r.Result.Code()); code != "" {
 			shared = append(shared, attribute.String("error.type", code))
