@@ -30,7 +30,8 @@ func newProject(b *testing.B) *project {
 	dir := b.TempDir()
 	p.run("go", "build", "-o", dir, "github.com/toolgen/toolgen/cmd/toolgen", "golang.org/x/tools/cmd/stringer")
 	p.dir = dir
-	p.write("go.mod", fmt.Sprintf("module example.com/app\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n", "github.com/toolgen/toolgen", must(filepath.Abs(".."))))
+	p.write("go.mod", fmt.Sprintf("module example.com/app\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n",
+		"github.com/toolgen/toolgen", must(filepath.Abs(".."))))
 	return p
 }
 

@@ -185,7 +185,8 @@ func BenchmarkArgumentBytes(b *testing.B) {
 		lines int
 	}{{"1x", 2_000}, {"10x", 20_000}} {
 		tools := workloads.Tools()
-		call := runtime.Call{Name: "large", Arguments: `{"path":"a","mode":"create","content":"` + strings.Repeat(`\tfmt.Println(\"a line of some forty bytes\")\n`, size.lines) + `"}`}
+		content := strings.Repeat(`\tfmt.Println(\"a line of some forty bytes\")\n`, size.lines)
+		call := runtime.Call{Name: "large", Arguments: `{"path":"a","mode":"create","content":"` + content + `"}`}
 		b.Run(size.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

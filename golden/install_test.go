@@ -152,7 +152,8 @@ func TestCIRecipe(t *testing.T) {
 		{"announced", strings.Replace(tighter, "//toolgen:tool", "//toolgen:tool version=2", 1), "go generate", "passed"},
 	} {
 		write(t, dir, map[string]string{"main.go": step.source})
-		if out := shell(t, dir, nil, step.before+"\nsh ci.sh && echo passed || echo failed"); !strings.Contains(out, step.want) || step.want != "passed" && strings.HasSuffix(out, "passed\n") {
+		out := shell(t, dir, nil, step.before+"\nsh ci.sh && echo passed || echo failed")
+		if !strings.Contains(out, step.want) || step.want != "passed" && strings.HasSuffix(out, "passed\n") {
 			t.Errorf("%s: %s", step.name, out)
 		}
 	}

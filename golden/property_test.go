@@ -59,7 +59,8 @@ func TestSchemaDecoderAndValidatorAgree(t *testing.T) {
 		result, sent := results[i], decode(t, trial.arguments)
 		accepted, verdict := !strings.HasPrefix(result, "refused "), enforced[trial.tool].Validate(sent)
 		switch {
-		case trial.want != nil && (!accepted || emitted[trial.tool].Validate(sent) != nil || !reflect.DeepEqual(withoutNulls(decode(t, result)), withoutNulls(trial.want))):
+		case trial.want != nil && (!accepted || emitted[trial.tool].Validate(sent) != nil ||
+			!reflect.DeepEqual(withoutNulls(decode(t, result)), withoutNulls(trial.want))):
 			t.Fatalf("%s %s\n got %s\nwant %s\n%v", trial.tool, trial.arguments, result, encode(trial.want), verdict)
 		case accepted == (verdict == nil):
 			counts[fmt.Sprint("both accept: ", accepted)]++
@@ -80,7 +81,9 @@ func runTrials(t *testing.T, dir, source string, trials []trial) []string {
 	for _, trial := range trials {
 		fmt.Fprintf(&transcript, "> exact %s %s\n", trial.tool, trial.arguments)
 	}
-	write(t, dir, map[string]string{"go.mod": userModule(), "app.go": source, "calls.txt": transcript.String(), "driver/main.go": read(t, "testdata/driver.go")})
+	write(t, dir, map[string]string{
+		"go.mod": userModule(), "app.go": source, "calls.txt": transcript.String(), "driver/main.go": read(t, "testdata/driver.go"),
+	})
 	shell(t, dir, nil, `"$TOOLGEN"`)
 	results := regexp.MustCompile(`(?m)^> .*\n`).Split(shell(t, dir, nil, "go run ./driver calls.txt"), -1)[1:]
 	if len(results) != len(trials) {
@@ -125,7 +128,8 @@ func asEnforced(schema object, pointer string, moved object) object {
 			converted := object{}
 			for name, child := range children {
 				converted[name] = asEnforced(child.(object), pointer+"/"+keyword+"/"+name, moved)
-				if branches, _ := child.(object)["anyOf"].([]any); keyword == "properties" && branches != nil && branches[len(branches)-1].(object)["type"] == "null" {
+				branches, _ := child.(object)["anyOf"].([]any)
+				if keyword == "properties" && branches != nil && branches[len(branches)-1].(object)["type"] == "null" {
 					s["required"] = slices.DeleteFunc(slices.Clone(s["required"].([]any)), func(required any) bool { return required == name })
 				}
 			}
@@ -167,7 +171,8 @@ func or(value, fallback any) any {
 
 var junk = []any{
 	nil, true, "", "a", "RED", "null", "12", "abcd", "2027-02-29", "90s", []any{}, []any{nil}, object{}, object{"zz": true},
-	number("0"), number("-1"), number("9"), number("11"), number("13"), number("1.2e1"), number("10.5"), number("0.8"), number("128"), number("1e19"), number("1e40"),
+	number("0"), number("-1"), number("9"), number("11"), number("13"), number("1.2e1"),
+	number("10.5"), number("0.8"), number("128"), number("1e19"), number("1e40"),
 }
 
 // mutate returns a copy of value with one change, most often at a leaf.

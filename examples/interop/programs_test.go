@@ -106,7 +106,9 @@ func TestMCPGoClient(t *testing.T) {
 			t.Fatal(err)
 		}
 		list, listErr := session.ListTools(t.Context(), nil)
-		result, callErr := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "refund_order", Arguments: map[string]any{"order_id": "o_1003", "cents": 90}})
+		result, callErr := session.CallTool(t.Context(), &mcp.CallToolParams{
+			Name: "refund_order", Arguments: map[string]any{"order_id": "o_1003", "cents": 90},
+		})
 		if err := errors.Join(listErr, callErr, session.Close()); err != nil {
 			t.Fatal(err)
 		}
@@ -124,7 +126,8 @@ func TestMCPInspector(t *testing.T) {
 		"tools/call --tool-name search_orders --tool-arg customer_id=c_4410": `"id": "o_1003"`,
 		"tools/call --tool-name search_orders --tool-arg customer_id=nobody": `"isError": true`,
 	} {
-		inspector := exec.CommandContext(t.Context(), "npx", append([]string{"--no", "--", "mcp-inspector", "--cli", binary, "--method"}, strings.Fields(arguments)...)...)
+		command := append([]string{"--no", "--", "mcp-inspector", "--cli", binary, "--method"}, strings.Fields(arguments)...)
+		inspector := exec.CommandContext(t.Context(), "npx", command...)
 		if got := run(t, inspector); !strings.Contains(got, want) {
 			t.Errorf("%s: %s", arguments, got)
 		}

@@ -38,8 +38,10 @@ var grammarCalls = map[string][2]string{
 		`{"stock":{"a":1},"by_id":null,"paint":null,"point":null,"grid":null,"setting":null,"options":null,"list":null,"extra":null}`,
 	},
 	"known/show": {
-		`{"at":"2027-04-11T08:15:00Z","day":"2027-04-11","wait":"1h30m","blob":"aGk=","addr":null,"link":null,"big":"12","exact":0.5,"item":"AB-123","price":2.5,"stamp":null,"span":{"from":3,"to":null},"amount":"9.50"}`,
-		`{"at":null,"day":null,"wait":"45","blob":null,"addr":null,"link":null,"big":null,"exact":null,"item":null,"price":null,"stamp":null,"span":null,"amount":null}`,
+		`{"at":"2027-04-11T08:15:00Z","day":"2027-04-11","wait":"1h30m","blob":"aGk=","addr":null,"link":null,"big":"12",` +
+			`"exact":0.5,"item":"AB-123","price":2.5,"stamp":null,"span":{"from":3,"to":null},"amount":"9.50"}`,
+		`{"at":null,"day":null,"wait":"45","blob":null,"addr":null,"link":null,"big":null,` +
+			`"exact":null,"item":null,"price":null,"stamp":null,"span":null,"amount":null}`,
 	},
 }
 

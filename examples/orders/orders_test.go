@@ -34,7 +34,10 @@ func TestSupportDesk(t *testing.T) {
 			[]string{"needs a reason"}, runtime.StopDone,
 		},
 		"parallel calls refund once": {
-			[]runtimetest.Step{runtimetest.Calls(runtime.Call{Name: "refund_order", Arguments: refund}, runtime.Call{Name: "refund_order", Arguments: refund}), answer},
+			[]runtimetest.Step{
+				runtimetest.Calls(runtime.Call{Name: "refund_order", Arguments: refund}, runtime.Call{Name: "refund_order", Arguments: refund}),
+				answer,
+			},
 			[]string{`"cents":4000`, `"cents":4000`}, runtime.StopDone,
 		},
 		"the turn limit": {[]runtimetest.Step{search, search, search, answer}, []string{"o_1003", "o_1003", "o_1003"}, runtime.StopTurnLimit},

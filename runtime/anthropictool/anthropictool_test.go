@@ -62,7 +62,8 @@ func TestLoop(t *testing.T) {
 	provider.Expect("2.tool_choice", `{"type":"none"}`)
 	provider.Expect("2.tools", provider.Sent("0.tools"))
 	provider.Expect("1.messages.1", `{"role":"assistant","content":[`+thinking+`,{"type":"novel_block","x":1},`+toolUse("a", "tide", bigID)+`]}`)
-	provider.Expect("1.messages.2.content", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":"a","is_error":false,"content":[{"type":"text","text":%q}]}]`, bigID))
+	provider.Expect("1.messages.2.content",
+		fmt.Sprintf(`[{"type":"tool_result","tool_use_id":"a","is_error":false,"content":[{"type":"text","text":%q}]}]`, bigID))
 	id := provider.Sent("2.messages.3.content.0.id")
 	if provider.Expect("2.messages.4.content.0.tool_use_id", id); id == `"a"` {
 		t.Error("a repeated id was kept")
@@ -83,7 +84,8 @@ func TestStops(t *testing.T) {
 	} {
 		_, client, params := serve(t, message(reason, toolUse("a", "tide", bigID)))
 		reply, err := loop.Run(t.Context(), anthropictool.Messages(client, params))
-		if !errors.Is(err, runtime.ErrNoAnswer) || reply.Stop != want.stop || len(params.Messages) != want.messages || len(reply.Results) > 0 && reply.Results[0].Err == nil {
+		if !errors.Is(err, runtime.ErrNoAnswer) || reply.Stop != want.stop || len(params.Messages) != want.messages ||
+			len(reply.Results) > 0 && reply.Results[0].Err == nil {
 			t.Errorf("%s: %+v, %d messages, %v", reason, reply, len(params.Messages), err)
 		}
 	}
@@ -138,7 +140,8 @@ func TestBudget(t *testing.T) {
 	provider.Expect("0.tools.0.strict", "false")
 	provider.Expect("0.tools.2.strict", "true")
 	params.Tools, _ = anthropictool.Tools(tools.Named("read_a"))
-	if _, err := (runtime.Loop{Tools: tools.Named("write")}).Run(t.Context(), anthropictool.Messages(client, params)); !strings.Contains(fmt.Sprint(err), "18 unions") {
+	writing := runtime.Loop{Tools: tools.Named("write")}
+	if _, err := writing.Run(t.Context(), anthropictool.Messages(client, params)); !strings.Contains(fmt.Sprint(err), "18 unions") {
 		t.Errorf("the user's own tools were not counted: %v", err)
 	}
 }
@@ -163,7 +166,8 @@ func TestStream(t *testing.T) {
 
 func TestFormat(t *testing.T) {
 	format, err := anthropictool.Format(fixture.VerdictOutput())
-	if sent, _ := json.Marshal(format); err != nil || !strings.Contains(string(sent), `"properties":{"why":`) || !strings.Contains(string(sent), `"type":"json_schema"`) {
+	if sent, _ := json.Marshal(format); err != nil || !strings.Contains(string(sent), `"properties":{"why":`) ||
+		!strings.Contains(string(sent), `"type":"json_schema"`) {
 		t.Errorf("%s, %v", sent, err)
 	}
 }

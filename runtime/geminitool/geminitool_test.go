@@ -18,7 +18,9 @@ var loop = runtime.Loop{Tools: fixture.Harbour{}.Tools(), MaxTurns: 2}
 func serve(t *testing.T, replies ...string) (*fixture.Provider, *genai.Client) {
 	t.Helper()
 	provider := fixture.NewProvider(t, replies...)
-	client, err := genai.NewClient(t.Context(), &genai.ClientConfig{APIKey: "test", Backend: genai.BackendGeminiAPI, HTTPOptions: genai.HTTPOptions{BaseURL: provider.URL}})
+	client, err := genai.NewClient(t.Context(), &genai.ClientConfig{
+		APIKey: "test", Backend: genai.BackendGeminiAPI, HTTPOptions: genai.HTTPOptions{BaseURL: provider.URL},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,10 +37,13 @@ const signedCall = `{"functionCall":{"name":"tide","args":{"pier":"east","id":7}
 func TestLoop(t *testing.T) {
 	provider, client := serve(t,
 		candidate("STOP", signedCall, `{"functionCall":{"name":"draw_chart"}}`, `{"text":""}`),
-		candidate("STOP", `{"functionCall":{"id":"a","name":"list_piers"}}`, `{"functionCall":{"id":"a","name":"tide","args":{"pier":"east","why":"missing"}}}`),
+		candidate("STOP", `{"functionCall":{"id":"a","name":"list_piers"}}`,
+			`{"functionCall":{"id":"a","name":"tide","args":{"pier":"east","why":"missing"}}}`),
 		candidate("STOP", `{"text":"hm","thought":true}`, `{"text":"High."}`))
 	history := genai.Text("Tide?")
-	config := &genai.GenerateContentConfig{ToolConfig: &genai.ToolConfig{FunctionCallingConfig: &genai.FunctionCallingConfig{Mode: "ANY", AllowedFunctionNames: []string{"tide"}}}}
+	config := &genai.GenerateContentConfig{ToolConfig: &genai.ToolConfig{
+		FunctionCallingConfig: &genai.FunctionCallingConfig{Mode: "ANY", AllowedFunctionNames: []string{"tide"}},
+	}}
 	if err := geminitool.SetFormat(config, fixture.VerdictOutput()); err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +71,8 @@ func TestLoop(t *testing.T) {
 }
 
 func TestLargeIntegersAreNeverRounded(t *testing.T) {
-	provider, client := serve(t, candidate("STOP", `{"functionCall":{"name":"tide","args":{"pier":"east","id":9007199254740993}}}`), candidate("STOP"), candidate("STOP"))
+	provider, client := serve(t, candidate("STOP", `{"functionCall":{"name":"tide","args":{"pier":"east","id":9007199254740993}}}`),
+		candidate("STOP"), candidate("STOP"))
 	history := genai.Text("Tide?")
 	if _, err := loop.Run(t.Context(), geminitool.GenerateContent(client, "m", &history, nil)); err != nil {
 		t.Fatal(err)
@@ -90,7 +96,8 @@ func TestStops(t *testing.T) {
 		_, client := serve(t, body)
 		history := genai.Text("Tide?")
 		reply, err := loop.Run(t.Context(), geminitool.GenerateContent(client, "m", &history, nil))
-		if !errors.Is(err, runtime.ErrNoAnswer) || reply.Stop != want || len(history) != 1+2*len(reply.Calls) || len(reply.Results) > 0 && reply.Results[0].Err == nil {
+		if !errors.Is(err, runtime.ErrNoAnswer) || reply.Stop != want || len(history) != 1+2*len(reply.Calls) ||
+			len(reply.Results) > 0 && reply.Results[0].Err == nil {
 			t.Errorf("want %s: %+v, %v", want, reply, err)
 		}
 	}

@@ -21,7 +21,8 @@ func connect(t *testing.T, tools *runtime.Toolset) *mcp.ClientSession {
 		t.Fatal(err)
 	}
 	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: web.URL}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).
+		Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: web.URL}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -26,11 +26,13 @@ func serve(t *testing.T, replies ...string) (*fixture.Provider, *openai.Client) 
 }
 
 func completion(reason, message string) string {
-	return `{"choices":[{"finish_reason":"` + reason + `","message":` + message + `}],"usage":{"prompt_tokens":10,"completion_tokens":2,"prompt_tokens_details":{"cached_tokens":4}}}`
+	return `{"choices":[{"finish_reason":"` + reason + `","message":` + message + `}],` +
+		`"usage":{"prompt_tokens":10,"completion_tokens":2,"prompt_tokens_details":{"cached_tokens":4}}}`
 }
 
 func chatCall(id, name, arguments string) string {
-	return fmt.Sprintf(`{"id":%q,"type":"function","function":{"name":%q,"arguments":%q},"extra_content":{"google":{"thought_signature":"c2ln"}}}`, id, name, arguments)
+	return fmt.Sprintf(`{"id":%q,"type":"function","function":{"name":%q,"arguments":%q},"extra_content":{"google":{"thought_signature":"c2ln"}}}`,
+		id, name, arguments)
 }
 
 const bigID = `{"pier":"east","id":9007199254740993}`
@@ -93,7 +95,8 @@ func TestChatStopsLeaveAHistoryThatContinues(t *testing.T) {
 		provider, client := serve(t, completion(test.reason, test.message), completion("stop", `{"content":"ok"}`))
 		conversation := openaitool.Chat(client, &openai.ChatCompletionNewParams{Model: "m"})
 		reply, err := loop.Run(t.Context(), conversation)
-		if !errors.Is(err, runtime.ErrNoAnswer) || reply.Stop != test.stop || len(reply.Results) > 0 && !strings.Contains(reply.Results[0].Text(), "did not run") {
+		if !errors.Is(err, runtime.ErrNoAnswer) || reply.Stop != test.stop ||
+			len(reply.Results) > 0 && !strings.Contains(reply.Results[0].Text(), "did not run") {
 			t.Errorf("%s: %+v, %v", test.reason, reply, err)
 		}
 		if _, err := loop.Run(t.Context(), conversation); err != nil {
@@ -139,7 +142,8 @@ func TestResponsesLoop(t *testing.T) {
 		response(`"completed"`, answer))
 	params := responses.ResponseNewParams{
 		Model: "m", Input: responses.ResponseNewParamsInputUnion{OfString: openai.String("Tide?")},
-		ToolChoice: param.Override[responses.ResponseNewParamsToolChoiceUnion](json.RawMessage(`{"type":"allowed_tools","mode":"required","tools":[{"name":"tide"}]}`)),
+		ToolChoice: param.Override[responses.ResponseNewParamsToolChoiceUnion](
+			json.RawMessage(`{"type":"allowed_tools","mode":"required","tools":[{"name":"tide"}]}`)),
 	}
 	reply, err := loop.Run(t.Context(), openaitool.Responses(client, &params))
 	if err != nil || reply.Text != "High." || fmt.Sprint(reply.NotStrict) != "[tide]" || reply.Usage.Input != 20 {
@@ -156,7 +160,8 @@ func TestResponsesLoop(t *testing.T) {
 	provider.Expect("1.input.5.call_id", provider.Sent("1.input.3.call_id"))
 	provider.Expect("1.input.5.output", `[{"type":"input_text","text":"the chart"},{"type":"input_image","image_url":"data:image/png;base64,cG5n"},`+
 		`{"type":"input_file","filename":"chart.pdf","file_data":"data:application/pdf;base64,cGRm"}]`)
-	if last, _ := json.Marshal(params.Input.OfInputItemList[6]); fixture.Normal(string(last)) != fixture.Normal(answer) || provider.Sent("1.input.3.call_id") == `"a"` {
+	last, _ := json.Marshal(params.Input.OfInputItemList[6])
+	if fixture.Normal(string(last)) != fixture.Normal(answer) || provider.Sent("1.input.3.call_id") == `"a"` {
 		t.Errorf("the history ends with %s, or repeats an id", last)
 	}
 }

@@ -34,7 +34,11 @@ func TestSpansAndMetrics(t *testing.T) {
 	for i, want := range []struct {
 		name, id, errorType string
 		status              codes.Code
-	}{{"execute_tool gauge", "c1", "", codes.Unset}, {"execute_tool gauge", "", "invalid_args", codes.Error}, {"execute_tool", "", "unknown_tool", codes.Error}} {
+	}{
+		{"execute_tool gauge", "c1", "", codes.Unset},
+		{"execute_tool gauge", "", "invalid_args", codes.Error},
+		{"execute_tool", "", "unknown_tool", codes.Error},
+	} {
 		span := spans.Ended()[i]
 		set := attribute.NewSet(span.Attributes()...)
 		text := func(key attribute.Key) string { value, _ := set.Value(key); return value.AsString() }
@@ -60,7 +64,13 @@ func TestSpansAndMetrics(t *testing.T) {
 			counts[m.Name] = int64(len(data.DataPoints))
 		}
 	}
-	want := map[string]int64{"gen_ai.client.operation.duration": 3, "toolgen.unknown_tools": 1, "toolgen.shape_faults": 2, "toolgen.value_faults": 1, "toolgen.repairs": 1}
+	want := map[string]int64{
+		"gen_ai.client.operation.duration": 3,
+		"toolgen.unknown_tools":            1,
+		"toolgen.shape_faults":             2,
+		"toolgen.value_faults":             1,
+		"toolgen.repairs":                  1,
+	}
 	if !maps.Equal(counts, want) {
 		t.Errorf("got %v, want %v", counts, want)
 	}

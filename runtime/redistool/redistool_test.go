@@ -178,7 +178,8 @@ func TestFailureIsRetriedAndRedisDownRunsNothing(t *testing.T) {
 		}
 		return nil
 	})
-	if failed, paid, again := pay(t.Context(), tools, "a"), pay(t.Context(), tools, "a"), pay(t.Context(), tools, "a"); failed.Err == nil || paid.Replayed || !again.Replayed {
+	failed, paid, again := pay(t.Context(), tools, "a"), pay(t.Context(), tools, "a"), pay(t.Context(), tools, "a")
+	if failed.Err == nil || paid.Replayed || !again.Replayed {
 		t.Errorf("%s; %s; %s", failed.Text(), paid.Text(), again.Text())
 	}
 	stop()

@@ -94,7 +94,8 @@ func compareTyped(t *testing.T, text string) {
 	if json.Indent(&spaced, []byte(text), "", " ") != nil {
 		return
 	}
-	if _, spacedOK := decodeOne(spaced.String(), decode); ok != spacedOK || ok && (json.Unmarshal([]byte(text), &want) != nil || !reflect.DeepEqual(got, want)) {
+	_, spacedOK := decodeOne(spaced.String(), decode)
+	if ok != spacedOK || ok && (json.Unmarshal([]byte(text), &want) != nil || !reflect.DeepEqual(got, want)) {
 		t.Fatalf("%q: got %+v (%v, and %v when indented), want %+v", text, got, ok, spacedOK, want)
 	}
 }
@@ -138,7 +139,8 @@ func compareNumber(t *testing.T, text string) {
 	if got, ok := decodeOne(text, Int[uint64]); ok != (exact.IsInt() && whole.IsUint64()) || ok && got != whole.Uint64() {
 		t.Fatalf("%s as uint64: %d, %v", text, got, ok)
 	}
-	if got, ok := decodeOne(text, Int[int8]); ok != (exact.IsInt() && whole.IsInt64() && whole.Int64() == int64(int8(whole.Int64()))) || ok && int64(got) != whole.Int64() {
+	fitsInt8 := exact.IsInt() && whole.IsInt64() && whole.Int64() == int64(int8(whole.Int64()))
+	if got, ok := decodeOne(text, Int[int8]); ok != fitsInt8 || ok && int64(got) != whole.Int64() {
 		t.Fatalf("%s as int8: %d, %v", text, got, ok)
 	}
 	want, err := strconv.ParseFloat(text, 64)
