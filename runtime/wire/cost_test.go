@@ -12,7 +12,7 @@ import (
 )
 
 type (
-	wide    struct{ numbers [500]int64 }
+	wide    struct{ _ [500]int64 }
 	holder  struct{ Wide *wide }
 	variant any
 )
