@@ -17,6 +17,8 @@ type cost struct {
 	tools, optionals, unions int
 }
 
+// budgets and their counting repeat the root module's internal/provider, which an
+// adapter cannot import. A test holds the two equal.
 var budgets = []struct {
 	name  string
 	limit int
@@ -27,6 +29,7 @@ var budgets = []struct {
 	{"unions", 16, func(c cost) int { return c.unions }},
 }
 
+// costOf takes 1 as tools for a tool, and 0 for an output format.
 func costOf(name string, tools int, schema json.RawMessage) cost {
 	c := cost{name: name, tools: tools}
 	c.add(schema)
@@ -42,22 +45,25 @@ func (c *cost) add(schema json.RawMessage) {
 		Required    []string
 	}
 	if json.Unmarshal(schema, &node) != nil {
-		return
+		return // absent, or a boolean schema
 	}
-	if node.AnyOf != nil || strings.HasPrefix(string(node.Type), "[") {
+	hasManyTypes := strings.HasPrefix(string(node.Type), "[")
+	if hasManyTypes || node.AnyOf != nil {
 		c.unions++
 	}
 	for name, property := range node.Properties {
-		if c.add(property); !slices.Contains(node.Required, name) {
+		c.add(property)
+		if !slices.Contains(node.Required, name) {
 			c.optionals++
 		}
 	}
 	for _, def := range node.Defs {
 		c.add(def)
 	}
-	for _, child := range append(node.AnyOf, node.Items) {
-		c.add(child)
+	for _, branch := range node.AnyOf {
+		c.add(branch)
 	}
+	c.add(node.Items)
 }
 
 // spentBy returns the cost of the user's own strict tools and output format.
@@ -87,11 +93,13 @@ func checkBudget(spent []cost, specs []runtime.Spec, s settings) error {
 		slices.SortStableFunc(costs, func(a, b cost) int { return budget.of(b) - budget.of(a) })
 		for _, c := range costs {
 			if n := budget.of(c); n > 0 {
-				total, users = total+n, append(users, fmt.Sprintf("%s %d", c.name, n))
+				total += n
+				users = append(users, fmt.Sprintf("%s %d", c.name, n))
 			}
 		}
 		if total > budget.limit {
-			faults = append(faults, fmt.Sprintf("%d %s, and Anthropic takes %d (%s)", total, budget.name, budget.limit, strings.Join(users, ", ")))
+			fault := fmt.Sprintf("%d %s, and Anthropic takes %d (%s)", total, budget.name, budget.limit, strings.Join(users, ", "))
+			faults = append(faults, fault)
 		}
 	}
 	if faults == nil {

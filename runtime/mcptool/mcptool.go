@@ -33,7 +33,8 @@ func AddTools(server *mcp.Server, tools *runtime.Toolset) error {
 			if scope := callerScope(request); scope != "" {
 				ctx = runtime.WithDefaultScope(ctx, scope)
 			}
-			return convert(tools.Call(ctx, runtime.Call{Name: spec.Name, Arguments: string(request.Params.Arguments)}), shape), nil
+			result := tools.Call(ctx, runtime.Call{Name: spec.Name, Arguments: string(request.Params.Arguments)})
+			return convert(result, shape), nil
 		})
 	}
 	return nil
@@ -49,6 +50,7 @@ const (
 	wrapped
 )
 
+// definition repeats the root module's internal/offer, which an adapter cannot import. A test holds the two equal.
 func definition(spec runtime.Spec) (*mcp.Tool, resultShape) {
 	tool := &mcp.Tool{
 		Name: spec.Name, Description: spec.Description, InputSchema: spec.Parameters,
@@ -59,10 +61,10 @@ func definition(spec runtime.Spec) (*mcp.Tool, resultShape) {
 		tool.Annotations.DestructiveHint = &spec.Destructive
 	}
 	var root struct{ Type any }
-	switch {
-	case json.Unmarshal(spec.OutputSchema, &root) != nil:
+	if err := json.Unmarshal(spec.OutputSchema, &root); err != nil {
 		return tool, unstated
-	case root.Type == "object":
+	}
+	if root.Type == "object" {
 		tool.OutputSchema = spec.OutputSchema
 		return tool, anObject
 	}
@@ -72,6 +74,7 @@ func definition(spec runtime.Spec) (*mcp.Tool, resultShape) {
 
 func convert(result runtime.Result, shape resultShape) *mcp.CallToolResult {
 	text := result.Text()
+	// A nil pointer does not fit a schema that promises an object.
 	if shape == anObject && result.Err == nil && text == "null" {
 		return convert(runtime.Result{Err: &runtime.Error{Code: runtime.CodeNotFound, Message: "The tool found nothing."}}, shape)
 	}
@@ -82,9 +85,12 @@ func convert(result runtime.Result, shape resultShape) *mcp.CallToolResult {
 	if result.Parts == nil {
 		converted.Content = append(converted.Content, &mcp.TextContent{Text: text})
 	}
+	if result.Err != nil {
+		return converted
+	}
 	_, isText := result.Value.(string)
-	switch isJSON := result.Parts == nil && !isText && !result.Truncated; {
-	case result.Err != nil:
+	isJSON := result.Parts == nil && !isText && !result.Truncated
+	switch {
 	case !isJSON:
 		// Only an error may lack the structured content that a schema has promised.
 		converted.IsError = shape != unstated
