@@ -57,7 +57,8 @@ func Conflicts[T any](all []T, id func(*T) toolid.ID) error {
 		tool := id(&all[i])
 		isSame := func(version string) bool { return toolid.CompareVersions(version, tool.Version) == 0 }
 		if slices.ContainsFunc(versions[tool.Name], isSame) {
-			errs = append(errs, fmt.Errorf("toolgen: two sets have tool %q at version %s; rename one or filter it out", tool.Name, tool.Version))
+			err := fmt.Errorf("toolgen: two sets have tool %q at version %s; rename one or filter it out", tool.Name, tool.Version)
+			errs = append(errs, err)
 		}
 		versions[tool.Name] = append(versions[tool.Name], tool.Version)
 	}

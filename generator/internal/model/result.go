@@ -125,6 +125,7 @@ func (b *resultBuilder) describeStruct(t types.Type) *Result {
 	for _, m := range b.visibleFields(t, true).members {
 		goField := m.field()
 		field := ResultField{Name: m.name, Result: b.describe(goField.Type())}
+		// A field behind an embedded pointer is left out when that pointer is nil.
 		field.Optional = m.tag.Omit || slices.ContainsFunc(m.path[:len(m.path)-1], func(embedded *types.Var) bool {
 			_, isPointer := dereference(embedded.Type())
 			return isPointer
@@ -132,7 +133,8 @@ func (b *resultBuilder) describeStruct(t types.Type) *Result {
 		if m.tag.Quoted && slices.Contains([]string{"integer", "number", "boolean"}, field.Type) {
 			field.Type = "string"
 		}
-		field.Description = cmp.Or(m.tag.Rules.Description, describe(b.program.Comment(goField.Pos()).Text, goField.Name()), field.Description)
+		comment := describe(b.program.Comment(goField.Pos()).Text, goField.Name())
+		field.Description = cmp.Or(m.tag.Rules.Description, comment, field.Description)
 		r.Fields = append(r.Fields, field)
 	}
 	return r

@@ -55,7 +55,8 @@ const orNotStrict = ", or give up the provider's enforcement with strict=false"
 // reportUnbuildable reports a tool whose schema is too large to expand, or fits no value.
 func reportUnbuildable(t *model.Tool, diags *diag.List) bool {
 	if countProperties(t.Args, mostProperties+1) > mostProperties {
-		diags.Errorf(t.Pos, "%s: its schema would have more than %d properties, and OpenAI takes %d; split the tool, or repeat fewer types in it",
+		diags.Errorf(t.Pos, "%s: its schema would have more than %d properties, and OpenAI takes %d; "+
+			"split the tool, or repeat fewer types in it",
 			t.GoName, mostProperties, provider.Lookup(provider.OpenAI).Limits.Properties)
 		return true
 	}
@@ -96,7 +97,8 @@ func checkLimits(t *model.Tool, form *Form, target *provider.Rules, diags *diag.
 		if m.Name == provider.Levels {
 			what += " (down to " + deepestPath(form.Schema) + ")"
 		}
-		diags.Errorf(t.Pos, "%s: its schema has %d %s, and %s takes %d; %s%s", t.GoName, m.Used, what, target.Title, m.Limit, m.Fix, orNotStrict)
+		diags.Errorf(t.Pos, "%s: its schema has %d %s, and %s takes %d; %s%s",
+			t.GoName, m.Used, what, target.Title, m.Limit, m.Fix, orNotStrict)
 	}
 }
 
@@ -180,7 +182,8 @@ func checkGroup(group Offer, diags *diag.List) {
 	first := group.Members[0]
 	for _, t := range group.Members {
 		if t.Strict != first.Strict {
-			diags.Errorf(t.Pos, "%s: group %q is one tool to the provider, but only some of its members have strict=false; set it on all or none",
+			diags.Errorf(t.Pos, "%s: group %q is one tool to the provider, but only some of its members have strict=false; "+
+				"set it on all or none",
 				t.GoName, t.Group)
 		}
 	}
