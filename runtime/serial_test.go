@@ -17,10 +17,10 @@ import (
 func timed(t *testing.T) *runtime.Toolset {
 	t.Helper()
 	start := time.Now()
-	work := func(context.Context) (any, error) {
+	work := func(ctx context.Context) (any, error) {
 		began := time.Since(start).Round(time.Second)
 		time.Sleep(time.Second)
-		return began.String(), nil
+		return began.String(), ctx.Err()
 	}
 	return merge(t, gauge(work), fixture.MigrateTool(func(ctx context.Context, _ fixture.MigrateArgs) (any, error) { return work(ctx) }))
 }
