@@ -36,18 +36,6 @@ func (o *object) raw(name, value string) {
 	}
 }
 
-func (o *object) text(name, value string) {
-	if value != "" {
-		o.raw(name, quote(value))
-	}
-}
-
-func (o *object) flag(name string, value bool) {
-	if value {
-		o.raw(name, "true")
-	}
-}
-
 func (o *object) schema(name string, s *jsonschema.Schema) {
 	if s != nil {
 		o.key(name)
