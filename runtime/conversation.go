@@ -10,14 +10,51 @@ type Conversation interface {
 	// Answer adds the last reply to the history, whole, and then one result for
 	// each of its calls. Where a result's Call has another ID or other
 	// Arguments than the reply had, the history gets the result's. A second
-	// Answer to the same reply replaces the first.
+	// Answer to the same reply replaces the first, and keeps any messages that
+	// were added after it.
 	Answer([]Result) error
+}
+
+// Streamer is a [Conversation] that can stream. [Loop.OnEvent] uses it.
+type Streamer interface {
+	Conversation
+	// Stream is Next, with the same reply and the same history. Until it
+	// returns it gives emit the reply's pieces: [EventText], [EventReasoning],
+	// [EventCall] and [EventArguments]. A stream that ends early is an error.
+	Stream(ctx context.Context, turn Turn, emit func(Event)) (Reply, error)
+}
+
+// Saver is a [Conversation] that works with [Save] and [Load].
+type Saver interface {
+	Conversation
+	// API names the form of the history, such as "openai.chat". It is stored, so it never changes.
+	API() string
+	// MarshalHistory returns the history as JSON, with all that a second Answer needs.
+	MarshalHistory() ([]byte, error)
+	// UnmarshalHistory replaces the history. If it fails, it changes nothing.
+	UnmarshalHistory([]byte) error
+	// Answered returns the Call of each result that a second Answer would
+	// replace. It returns none after Next, or if the history has lost them.
+	Answered() []Call
+}
+
+// Formatter is a [Conversation] that honours [Turn.Output], as [Output.Run] needs.
+type Formatter interface {
+	Conversation
+	// Say adds a message from the user to the history.
+	Say(text string) error
 }
 
 // Turn is what a [Loop] asks of one request.
 type Turn struct {
+	// Tools are those that can be called.
 	Tools  *Toolset
 	Choice Choice
+	// Declared, if set, holds Tools and more. A provider that can narrow the
+	// callable tools is sent all of these, so that its prompt cache stays valid.
+	Declared *Toolset
+	// Output, if set, is the format of the final answer.
+	Output Format
 }
 
 // Choice says what becomes of the tool choice in the user's request.
@@ -43,6 +80,7 @@ const (
 	StopRefusal      Stop = "refusal"       // the model or a filter refused
 	StopCutOff       Stop = "cut_off"       // the reply ran out of tokens
 	StopSchemaFailed Stop = "schema_failed" // the provider could not produce a valid call
+	StopAwaiting     Stop = "awaiting"      // the model also waits for something that is not a tool of the set; see Reply.Detail
 	StopOther        Stop = "other"         // see Reply.Detail
 )
 
@@ -66,12 +104,14 @@ type Reply struct {
 	// Detail is the provider's own word for Stop, or its explanation.
 	Detail string
 	Usage  Usage
-	// NotStrict names tools that were sent as strict and that the provider says it did not enforce.
+	// NotStrict names strict tools that the provider did not enforce: it said so, or could not take them as strict.
 	NotStrict []string
 	// Sequential says that the user's request turned parallel calls off.
 	Sequential bool
 	// UsedIDs holds the call ids already in the history.
 	UsedIDs []string
+	// Raw points to the SDK's own response.
+	Raw any
 
 	// Results answers Calls. It is set by the loop.
 	Results []Result

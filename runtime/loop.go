@@ -29,6 +29,9 @@ type Loop struct {
 	// MaxTurns is how many requests may call tools; the default is 8. One more
 	// request then asks for an answer with tools off.
 	MaxTurns int
+	// OnEvent, if set, has requests streamed and is told what happens, in
+	// order. It is never called concurrently, nor after the run has returned.
+	OnEvent func(Event)
 }
 
 // Run sends the conversation and answers the model's calls, turn by turn.
