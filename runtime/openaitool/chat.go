@@ -17,10 +17,16 @@ import (
 
 // ChatTools returns the tools for a Chat Completions request.
 func ChatTools(tools *runtime.Toolset) ([]openai.ChatCompletionToolUnionParam, error) {
+	return Config{}.chatTools(tools)
+}
+
+func (c Config) chatTools(tools *runtime.Toolset) ([]openai.ChatCompletionToolUnionParam, error) {
 	return convertTools(tools, func(spec runtime.Spec, schema map[string]any) openai.ChatCompletionToolUnionParam {
-		return openai.ChatCompletionFunctionTool(shared.FunctionDefinitionParam{
+		tool := openai.ChatCompletionFunctionTool(shared.FunctionDefinitionParam{
 			Name: spec.Name, Description: optional(spec.Description), Parameters: schema, Strict: param.NewOpt(spec.Strict),
 		})
+		tool.OfFunction.SetExtraFields(c.toolFields(spec))
+		return tool
 	})
 }
 
@@ -76,10 +82,16 @@ func ChatResults(results []runtime.Result) []openai.ChatCompletionMessageParamUn
 // Chat returns a conversation over Chat Completions. It appends to
 // params.Messages and changes nothing else; params.Tools are sent too.
 func Chat(client *openai.Client, params *openai.ChatCompletionNewParams) runtime.Conversation {
-	return &chat{client: client, params: params}
+	return Config{}.Chat(client, params)
+}
+
+// Chat is [Chat] with these settings.
+func (c Config) Chat(client *openai.Client, params *openai.ChatCompletionNewParams) runtime.Conversation {
+	return &chat{config: c, client: client, params: params}
 }
 
 type chat struct {
+	config Config
 	client *openai.Client
 	params *openai.ChatCompletionNewParams
 	// reply is the model's last message, and history the messages that were sent to get it.
@@ -89,7 +101,7 @@ type chat struct {
 
 func (c *chat) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, error) {
 	c.reply = nil
-	tools, err := ChatTools(turn.Tools)
+	tools, err := c.config.chatTools(turn.Tools)
 	if err != nil {
 		return runtime.Reply{}, err
 	}
@@ -101,7 +113,7 @@ func (c *chat) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, erro
 	} else if choice := toolChoice(request.ToolChoice, turn.Choice); choice != nil {
 		request.ToolChoice = param.Override[openai.ChatCompletionToolChoiceOptionUnionParam](choice)
 	}
-	completion, err := c.client.Chat.Completions.New(ctx, request)
+	completion, err := c.client.Chat.Completions.New(ctx, request, c.config.Options...)
 	if err != nil {
 		return runtime.Reply{}, err
 	}

@@ -14,10 +14,27 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/packages/param"
 
 	"github.com/toolgen/toolgen/runtime"
 )
+
+// Config adjusts the requests of the conversations that it makes. The zero value changes nothing.
+type Config struct {
+	// Options are given to each request.
+	Options []option.RequestOption
+	// ToolFields, if set, returns more members for the JSON of a toolset's tool,
+	// such as defer_loading or cache_control. They stand beside its "type".
+	ToolFields func(runtime.Spec) map[string]any
+}
+
+func (c Config) toolFields(spec runtime.Spec) map[string]any {
+	if c.ToolFields == nil {
+		return nil
+	}
+	return c.ToolFields(spec)
+}
 
 // schemaMap decodes only the top level. A map all the way down would sort the
 // properties and round large integers.
