@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/pattern"
 )
 
 // The providers' names, as users write them after targets=.
@@ -69,11 +71,11 @@ var All = []*Rules{
 		PropertyName: regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`),
 		StatesOrder:  true, NeedsOptionalRecursion: true,
 	},
-	{Name: MCP, Title: "MCP", Keeps: keepsAll, TakesOutputSchema: true},
+	{Name: MCP, Title: "MCP", Keeps: mcpKeeps, TakesOutputSchema: true},
 }
 
-// Plain is JSON Schema without a provider's restrictions.
-var Plain = &Rules{Keeps: keepsAll}
+// Plain is JSON Schema without the restrictions of strict mode.
+var Plain = &Rules{Keeps: plainKeeps}
 
 // Lookup returns the provider of that name, or nil.
 func Lookup(name string) *Rules {
@@ -99,7 +101,14 @@ func (r *Rules) Refuses(property string) bool {
 	return r.PropertyName != nil && !r.PropertyName.MatchString(property)
 }
 
-func keepsAll(string, []string) bool { return true }
+// plainKeeps looks at patterns, since a provider may compile them even where it enforces nothing.
+func plainKeeps(keyword string, values []string) bool {
+	return keyword != "pattern" || pattern.IsPortable(values[0])
+}
+
+func mcpKeeps(keyword string, values []string) bool {
+	return keyword != "pattern" || pattern.IsStandard(values[0])
+}
 
 func openAIKeeps(keyword string, values []string) bool {
 	switch keyword {
@@ -109,7 +118,7 @@ func openAIKeeps(keyword string, values []string) bool {
 		return values[0] != "uri"
 	case "pattern":
 		// Compatible servers get this form too, and those built on XGrammar abort on a word boundary.
-		return !hasWordBoundary(values[0])
+		return pattern.IsPortable(values[0]) && !hasWordBoundary(values[0])
 	case "enum":
 		return !slices.ContainsFunc(values, func(member string) bool { return strings.ContainsAny(member, "\"\n") })
 	}
@@ -123,7 +132,7 @@ func anthropicKeeps(keyword string, values []string) bool {
 	case "minItems":
 		return values[0] == "0" || values[0] == "1"
 	case "pattern":
-		return !hasLargeRepeat(values[0]) && !hasWordBoundary(values[0])
+		return pattern.IsPortable(values[0]) && !hasLargeRepeat(values[0]) && !hasWordBoundary(values[0])
 	}
 	return false
 }
@@ -136,9 +145,9 @@ func geminiKeeps(keyword string, _ []string) bool {
 var repeatCount = regexp.MustCompile(`\{(?:[0-9]+,)?([0-9]+),?\}`)
 
 // hasLargeRepeat uses a bound of our own: Anthropic refuses large repeats without saying how large.
-func hasLargeRepeat(pattern string) bool {
+func hasLargeRepeat(expr string) bool {
 	const largestRepeat = 100
-	for _, match := range repeatCount.FindAllStringSubmatch(pattern, -1) {
+	for _, match := range repeatCount.FindAllStringSubmatch(expr, -1) {
 		if n, _ := strconv.Atoi(match[1]); n > largestRepeat {
 			return true
 		}
@@ -146,7 +155,7 @@ func hasLargeRepeat(pattern string) bool {
 	return false
 }
 
-func hasWordBoundary(pattern string) bool {
-	withoutBackslashes := strings.ReplaceAll(pattern, `\\`, "")
+func hasWordBoundary(expr string) bool {
+	withoutBackslashes := strings.ReplaceAll(expr, `\\`, "")
 	return strings.Contains(withoutBackslashes, `\b`) || strings.Contains(withoutBackslashes, `\B`)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/toolgen/toolgen/generator/internal/constraint"
+	"github.com/toolgen/toolgen/internal/pattern"
 )
 
 func (c *comparison) constraints(path string, was, is *node, wasInteger bool) {
@@ -34,7 +35,10 @@ func (c *comparison) constraints(path string, was, is *node, wasInteger bool) {
 			}
 			report(k.Name, before, after, after != "" && !divides(after, step))
 		case constraint.WhenChanged:
-			report(k.Name, before, after, after != "")
+			isRespelt := k.Name == "pattern" && pattern.Respell(before) == pattern.Respell(after)
+			if !isRespelt {
+				report(k.Name, before, after, after != "")
+			}
 		default: // bounds come first, and members last
 		}
 	}

@@ -137,7 +137,7 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 	}
 	for _, k := range slices.Concat(keywords, extra) {
 		if s.Type != "" && !k.isWordsOnly() && f.target.Keeps(k.name, k.values) {
-			k.setOn(s)
+			k.respelt().setOn(s)
 		} else {
 			moved = append(moved, k)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/constraint"
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/pattern"
 )
 
 // keyword is one constraint or annotation, before a target has kept or moved it.
@@ -68,6 +69,14 @@ func keywordsOf(t *model.Type) []keyword {
 func (k keyword) isWordsOnly() bool {
 	row := constraint.Named(k.name)
 	return row != nil && row.WordsOnly
+}
+
+// respelt returns k as other engines must be given it. A description has a pattern as its author wrote it.
+func (k keyword) respelt() keyword {
+	if k.name == "pattern" {
+		k.values = []string{pattern.Respell(k.values[0])}
+	}
+	return k
 }
 
 func (k keyword) setOn(s *jsonschema.Schema) {
