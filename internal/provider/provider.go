@@ -46,7 +46,8 @@ type Rules struct {
 	StatesOrder bool
 	// RefusesRecursion says that no schema may refer to itself.
 	RefusesRecursion bool
-	// NeedsOptionalRecursion says that a structured output may refer to itself only through an optional field.
+	// NeedsOptionalRecursion says that a schema may refer to itself only through an optional field.
+	// A tool's may also do so through an array that may be empty.
 	NeedsOptionalRecursion bool
 	// TakesOutputSchema says that a tool may describe its result too.
 	TakesOutputSchema bool

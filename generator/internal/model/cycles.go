@@ -50,6 +50,23 @@ func (t *Type) EndlessCycle() []string {
 	})
 }
 
+// RequiredCycle returns a cycle that passes no optional field, and no array that may be empty.
+func (t *Type) RequiredCycle() []string {
+	return t.cycle(func(def *Def, use int) bool {
+		isOptional := def.IsStruct() && def.Fields[use].Optional
+		return !isOptional && !def.Uses()[use].hasArrayThatMayBeEmpty()
+	})
+}
+
+func (t *Type) hasArrayThatMayBeEmpty() bool {
+	for ; t != nil; t = t.Elem {
+		if t.Kind == Slice && (t.Rules.MinItems == nil || *t.Rules.MinItems == 0) {
+			return true
+		}
+	}
+	return false
+}
+
 func (t *Type) cycle(follow func(def *Def, use int) bool) []string {
 	const open, done = 1, 2
 	state := map[*Def]int{}

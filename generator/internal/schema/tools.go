@@ -115,6 +115,13 @@ func checkRecursion(t *model.Tool, target *provider.Rules, diags *diag.List) {
 				t.GoName, target.Title, strings.Join(cycle, " → "))
 		}
 	}
+	if target.NeedsOptionalRecursion && t.Entry != model.Output {
+		if cycle := t.Args.RequiredCycle(); cycle != nil {
+			diags.Errorf(t.Pos, "%s: %s takes recursion only through an optional field or a slice that may be empty (%s); "+
+				"add omitempty to a field, or hold the values in such a slice",
+				t.GoName, target.Title, strings.Join(cycle, " → "))
+		}
+	}
 }
 
 func checkNames(t *model.Tool, target *provider.Rules, diags *diag.List) {
