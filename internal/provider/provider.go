@@ -28,6 +28,8 @@ type Rules struct {
 	Limits Usage
 	// PerRequest says that the limits are shared by all the tools of a request.
 	PerRequest bool
+	// Risky is the use past which one strict schema may be refused as too complex, though it is within Limits.
+	Risky Usage
 	// MaxTools is how many tools a request may have, or 0.
 	MaxTools int
 
@@ -64,6 +66,8 @@ var All = []*Rules{
 		Name: Anthropic, Title: "Anthropic", MaxTools: 20, Keeps: anthropicKeeps,
 		PropertyName: regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`),
 		Limits:       Usage{Optionals: 24, Unions: 16}, PerRequest: true,
+		// Recorded in one tool: 24 optionals fail, as do 16 unions. Of nullable properties, 12 passed and 14 failed.
+		Risky:         Usage{Optionals: 12, Unions: 12},
 		HasStrictMode: true, OptionalsLast: true, MapsAsPairs: true, RefusesRecursion: true,
 	},
 	{

@@ -64,18 +64,39 @@ func (r reporter) set(tools []*schema.Tool) {
 	}
 	last := tools[len(tools)-1]
 	for _, target := range provider.All {
-		if last.Forms[target.Name] == nil {
-			continue
-		}
-		for _, m := range schema.Request(target, offers) {
-			if 100*m.Used >= comfortablePercent*m.Limit {
-				r.on(last.Tool).warn(last.Pos, budget, "this set has %d %s, and %s takes %d in one request; "+
-					"offer fewer tools at a time, or see toolgen list for which use most",
-					m.Used, m.Name, target.Title, m.Limit)
-			}
+		if last.Forms[target.Name] != nil {
+			r.requestBudget(last, target, offers)
+			r.toolBudgets(target, offers)
 		}
 	}
 	r.duplicates(tools)
+}
+
+const relax = "pass anthropictool.RelaxAsNeeded()"
+
+func (r reporter) requestBudget(last *schema.Tool, target *provider.Rules, offers []schema.Offer) {
+	advice := "; offer fewer tools at a time"
+	if target.Name == provider.Anthropic {
+		advice = ", and may refuse fewer as too complex; " + relax + ", offer fewer tools at a time"
+	}
+	for _, m := range schema.Request(target, offers) {
+		if 100*m.Used >= comfortablePercent*m.Limit {
+			r.on(last.Tool).warn(last.Pos, budget, "this set has %d %s; %s takes at most %d in one request%s, "+
+				"or see toolgen list for which use most", m.Used, m.Name, target.Title, m.Limit, advice)
+		}
+	}
+}
+
+func (r reporter) toolBudgets(target *provider.Rules, offers []schema.Offer) {
+	for _, o := range offers {
+		first := o.Members[0]
+		for _, m := range o.Usage(target.Name).Against(target.Risky) {
+			if o.Strict() && m.Used > m.Limit {
+				r.on(first.Tool).warn(first.Pos, budget, "%s has %d %s, and %s may refuse a strict tool with more than %d as too complex; "+
+					"%s, or %s", o.Name, m.Used, m.Name, target.Title, m.Limit, m.Fix, relax)
+			}
+		}
+	}
 }
 
 // duplicates finds tools whose names say the same, or whose descriptions do.

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -97,9 +98,17 @@ func checkLimits(t *model.Tool, form *Form, target *provider.Rules, diags *diag.
 		if m.Name == provider.Levels {
 			what += " (down to " + deepestPath(form.Schema) + ")"
 		}
-		diags.Errorf(t.Pos, "%s: its schema has %d %s, and %s takes %d; %s%s",
-			t.GoName, m.Used, what, target.Title, m.Limit, m.Fix, orNotStrict)
+		diags.Errorf(t.Pos, "%s: its schema has %d %s, and %s; %s%s",
+			t.GoName, m.Used, what, takes(target, m), m.Fix, orNotStrict)
 	}
+}
+
+// takes words a limit. One that a request's tools share is no promise about a single tool.
+func takes(target *provider.Rules, m provider.Measure) string {
+	if target.PerRequest {
+		return fmt.Sprintf("%s takes at most %d in a whole request, and fewer in one tool", target.Title, m.Limit)
+	}
+	return fmt.Sprintf("%s takes %d", target.Title, m.Limit)
 }
 
 func checkRecursion(t *model.Tool, target *provider.Rules, diags *diag.List) {
@@ -201,8 +210,8 @@ func checkGroup(group Offer, diags *diag.List) {
 		target := provider.Lookup(name)
 		for _, m := range group.Usage(name).Against(target.Limits) {
 			if m.Used > m.Limit {
-				diags.Errorf(first.Pos, "group %q has %d %s, and %s takes %d; split the group%s",
-					group.Name, m.Used, m.Name, target.Title, m.Limit, orNotStrict)
+				diags.Errorf(first.Pos, "group %q has %d %s, and %s; split the group%s",
+					group.Name, m.Used, m.Name, takes(target, m), orNotStrict)
 			}
 		}
 	}
