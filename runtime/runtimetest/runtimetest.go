@@ -44,6 +44,7 @@ type Model struct {
 	// answers holds the results for each reply.
 	answers [][]runtime.Result
 	calls   int // in the last reply
+	said    []string
 }
 
 // NewModel returns a model that takes one step of the script for each request.
@@ -58,8 +59,23 @@ func (m *Model) Turns() []runtime.Turn { return slices.Clone(m.turns) }
 // Results returns every result in the history, in call order.
 func (m *Model) Results() []runtime.Result { return slices.Concat(m.answers...) }
 
+// Said returns the messages that [Model.Say] has added, such as the faults of a typed answer.
+func (m *Model) Said() []string { return slices.Clone(m.said) }
+
+// Say adds a message from the user.
+func (m *Model) Say(text string) error {
+	m.said = append(m.said, text)
+	return nil
+}
+
 // Next takes the next step of the script.
 func (m *Model) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, error) {
+	return m.Stream(ctx, turn, func(runtime.Event) {})
+}
+
+// Stream takes the next step, and emits its text and arguments a few characters
+// at a time. A step that returns a reply and an error is a stream that breaks.
+func (m *Model) Stream(ctx context.Context, turn runtime.Turn, emit func(runtime.Event)) (runtime.Reply, error) {
 	if err := ctx.Err(); err != nil {
 		return runtime.Reply{}, err
 	}
@@ -73,11 +89,24 @@ func (m *Model) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, err
 		last = slices.Clone(m.answers[len(m.answers)-1])
 	}
 	reply, err := m.script[step](turn, last)
+	emitPieces(runtime.Event{Kind: runtime.EventText}, reply.Text, emit)
+	for i, call := range reply.Calls {
+		emit(runtime.Event{Kind: runtime.EventCall, Index: i, Call: runtime.Call{ID: call.ID, Name: call.Name}})
+		emitPieces(runtime.Event{Kind: runtime.EventArguments, Index: i}, call.Arguments, emit)
+	}
 	if err != nil {
 		return runtime.Reply{}, err
 	}
 	m.answers, m.calls = append(m.answers, nil), len(reply.Calls)
 	return reply, nil
+}
+
+func emitPieces(e runtime.Event, text string, emit func(runtime.Event)) {
+	const pieceLength = 4
+	for piece := range slices.Chunk([]rune(text), pieceLength) {
+		e.Text = string(piece)
+		emit(e)
+	}
 }
 
 // Answer records results. Like a provider, it refuses any number but one for
