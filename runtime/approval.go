@@ -27,34 +27,82 @@ type Approver func(context.Context, Request) (Decision, error)
 func (a Approver) apply(c *config) { c.approver = a }
 
 func (a *attempt) approve() error {
-	c, req := a.tool.config, Request{Call: a.call, Spec: a.tool.spec, Args: a.args}
-	if len(c.fallbacks) == 0 {
-		return c.approve(a.ctx, req)
+	var waited waitingCall
+	if a.resumed != nil {
+		waited = a.resumed.waitingCall
 	}
-	before := canon.Sum(a.args)
-	err := c.approve(a.ctx, req)
-	a.editedByApprover = canon.Sum(a.args) != before
+	switch {
+	case a.ctx.Err() != nil:
+		return notStarted(a.ctx)
+	case a.decision() == Deny:
+		return notApproved()
+	case waited.Inner != nil:
+		return nil // it was approved before its handler began
+	case !a.tool.spec.Approve && waited.Digest == "":
+		return nil
+	}
+	digest := a.digest()
+	if waited.Digest != "" && waited.Digest != digest {
+		const message = "The tool has changed since this call was shown for approval, so it did not run. Make the call again."
+		return &Error{Code: CodeDenied, Message: message}
+	}
+	err := a.askApprover(a.args)
+	if len(a.tool.config.fallbacks) > 0 {
+		a.editedByApprover = a.digest() != digest
+	}
+	if isPending(Result{Err: err}) {
+		// A copy, since an approver may return one error for every call.
+		pending := *asError(err)
+		pending.waiting = &waitingCall{Digest: digest}
+		return &pending
+	}
 	return err
 }
 
-func (c *config) approve(ctx context.Context, req Request) error {
-	if c.approver == nil {
+// digest identifies what would run: the tool, its version and the decoded arguments.
+func (a *attempt) digest() string { return a.tool.key("", canon.Sum(a.args)) }
+
+// decision is what a person said during a pause, or else Defer.
+func (a *attempt) decision() Decision {
+	if a.resumed == nil {
+		return Defer
+	}
+	return a.resumed.decision
+}
+
+func (a *attempt) askApprover(args any) error {
+	approver := a.tool.config.approver
+	if approver == nil && a.decision() == Allow {
+		return nil
+	}
+	if approver == nil {
 		return &Error{Code: CodeDenied, Message: "This tool needs approval, and nobody is set up to give it. It did not run."}
 	}
 	var decision Decision
 	err := isolated(func() (err error) {
-		decision, err = c.approver(ctx, req)
+		decision, err = approver(a.ctx, Request{Call: a.call, Spec: a.tool.spec, Args: args})
 		return err
 	})
+	if decision == Defer {
+		decision = a.decision()
+	}
 	switch {
-	case ctx.Err() != nil:
-		return notStarted(ctx)
+	case a.ctx.Err() != nil:
+		return notStarted(a.ctx)
 	case err != nil:
 		return err
 	case decision == Allow:
 		return nil
 	case decision == Defer:
-		return &Error{Code: CodeApprovalPending, Message: "The call waits for a person's approval and has not run."}
+		return approvalPending()
 	}
+	return notApproved()
+}
+
+func approvalPending() *Error {
+	return &Error{Code: CodeApprovalPending, Message: "The call waits for a person's approval and has not run."}
+}
+
+func notApproved() *Error {
 	return &Error{Code: CodeDenied, Message: "The call was not approved and did not run. Do not repeat it."}
 }

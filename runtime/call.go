@@ -22,6 +22,11 @@ func (s *Toolset) Call(ctx context.Context, call Call) Result {
 // earlier call has its result, and later calls wait for its own. To keep
 // it apart from other batches too, see [Serialized].
 func (s *Toolset) CallAll(ctx context.Context, calls []Call) []Result {
+	return s.callAll(ctx, calls, nil, func(int, Result) {})
+}
+
+// callAll tells finished of each result as it comes. If the calls have waited in a pause, resumed has an item for each.
+func (s *Toolset) callAll(ctx context.Context, calls []Call, resumed []*resumption, finished func(int, Result)) []Result {
 	results := make([]Result, len(calls))
 	slots := make(chan struct{}, s.config().limits.Concurrency)
 	var running sync.WaitGroup
@@ -31,10 +36,14 @@ func (s *Toolset) CallAll(ctx context.Context, calls []Call) []Result {
 		}
 		slots <- struct{}{}
 		a := &attempt{set: s, call: call}
+		if resumed != nil {
+			a.resumed = resumed[i]
+		}
 		a.start(ctx)
 		running.Go(func() {
 			defer func() { <-slots }()
 			results[i] = a.finish()
+			finished(i, results[i])
 		})
 		if a.tool != nil && a.tool.spec.Serial {
 			running.Wait()
@@ -59,6 +68,8 @@ type attempt struct {
 	parsed
 	// editedByApprover says that the approver changed args.
 	editedByApprover bool
+	// resumed is set if the call has waited in a pause.
+	resumed *resumption
 }
 
 func (a *attempt) finish() Result {
@@ -83,19 +94,23 @@ func (a *attempt) finish() Result {
 }
 
 func (a *attempt) dispatch() Result {
-	t := a.tool
-	if t.spec.Approve && a.ctx.Err() == nil {
-		if err := a.approve(); err != nil {
-			return Result{Err: err}
-		}
+	if err := a.approve(); err != nil {
+		return Result{Err: err}
 	}
-	leave, err := t.admit(a.ctx)
+	leave, err := a.tool.admit(a.ctx)
 	if err != nil {
 		return Result{Err: err}
 	}
 	defer leave()
-	result := t.run(a.ctx, a.call, a.args, nil)
-	if result.Err != nil && len(t.config.fallbacks) > 0 {
+	if a.resumed != nil && a.resumed.key != "" {
+		return a.runOncePerPause()
+	}
+	return a.runOrFallBack()
+}
+
+func (a *attempt) runOrFallBack() Result {
+	result := a.run(a.args, nil)
+	if result.Err != nil && len(a.tool.config.fallbacks) > 0 {
 		return a.fallBack(result)
 	}
 	return result

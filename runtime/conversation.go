@@ -120,4 +120,5 @@ type Reply struct {
 
 	// earlier is what Loop.ToolsFor saw when it chose this turn's tools.
 	earlier []Result
+	pause   *pause
 }

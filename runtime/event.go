@@ -1,5 +1,10 @@
 package runtime
 
+import (
+	"slices"
+	"sync"
+)
+
 // EventKind says what an [Event] reports. Later versions may add kinds.
 type EventKind string
 
@@ -23,4 +28,129 @@ type Event struct {
 	Call        Call
 	Result      *Result
 	Reply       *Reply
+}
+
+// eventQueue delivers events from a goroutine of its own, so that a slow reader
+// holds up neither a stream nor a tool. A nil queue drops them.
+type eventQueue struct {
+	onEvent func(Event)
+	// onFailure is told only of the first panic, since one is likely to follow with each event.
+	onFailure func(error)
+	failed    bool
+
+	mu                 sync.Mutex
+	idle               *sync.Cond
+	waiting            []Event
+	delivering, closed bool
+}
+
+func newEventQueue(onEvent func(Event), onFailure func(error)) *eventQueue {
+	q := &eventQueue{onEvent: onEvent, onFailure: onFailure}
+	q.idle = sync.NewCond(&q.mu)
+	return q
+}
+
+func (q *eventQueue) send(e Event) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.closed {
+		return
+	}
+	q.waiting = append(q.waiting, e)
+	if !q.delivering {
+		q.delivering = true
+		go q.deliver()
+	}
+}
+
+func (q *eventQueue) deliver() {
+	for {
+		err := isolate(func() {
+			for e, ok := q.take(); ok; e, ok = q.take() {
+				q.onEvent(e)
+			}
+		})
+		if err == nil {
+			return
+		}
+		if !q.failed {
+			q.failed = true
+			q.onFailure(err)
+		}
+	}
+}
+
+// take returns the next event. If there is none, the delivery is over.
+func (q *eventQueue) take() (Event, bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) == 0 {
+		q.delivering = false
+		q.idle.Broadcast()
+		return Event{}, false
+	}
+	e := q.waiting[0]
+	q.waiting = q.waiting[1:]
+	return e, true
+}
+
+// flush waits until the reader has seen every event so far.
+func (q *eventQueue) flush() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for q.delivering {
+		q.idle.Wait()
+	}
+}
+
+func (q *eventQueue) close() {
+	if q == nil {
+		return
+	}
+	q.mu.Lock()
+	q.closed = true
+	q.mu.Unlock()
+	q.flush()
+}
+
+// piecesOf returns the function that a turn's stream reports to.
+func (q *eventQueue) piecesOf(turn int) func(Event) {
+	calls := map[int]Call{}
+	return func(e Event) {
+		e.Turn = turn
+		switch e.Kind {
+		case EventCall:
+			calls[e.Index] = e.Call
+		case EventArguments:
+			e.Call = calls[e.Index]
+		}
+		if e.Text != "" || e.Kind == EventCall {
+			q.send(e)
+		}
+	}
+}
+
+// emitWhole reports a reply that was not streamed.
+func emitWhole(reply Reply, emit func(Event)) {
+	emit(Event{Kind: EventText, Text: reply.Text})
+	for i, call := range reply.Calls {
+		emit(Event{Kind: EventCall, Index: i, Call: Call{ID: call.ID, Name: call.Name}})
+		emit(Event{Kind: EventArguments, Index: i, Text: call.Arguments})
+	}
+}
+
+func (q *eventQueue) result(reply *Reply, index int, result Result) {
+	if q != nil {
+		q.send(Event{Kind: EventResult, Turn: reply.Turns - 1, Index: index, Call: result.Call, Text: result.Text(), Result: &result})
+	}
+}
+
+func (q *eventQueue) endTurn(reply Reply) {
+	if q == nil {
+		return
+	}
+	reply.Calls = slices.Clone(reply.Calls)
+	reply.Results = slices.Clone(reply.Results)
+	q.send(Event{Kind: EventTurnEnd, Turn: reply.Turns - 1, Reply: &reply})
+	q.flush()
 }

@@ -66,7 +66,7 @@ func (a *attempt) fallBack(failed Result) Result {
 		if handler == nil {
 			continue
 		}
-		result := t.run(a.ctx, a.call, args, handler)
+		result := a.run(args, handler)
 		if result.Err == nil {
 			t.config.logInternal(a.ctx, "tool failed, and a fallback answered", t.spec.Name, failed.Err)
 			result.Fallback = !result.Replayed
@@ -84,7 +84,7 @@ func (a *attempt) fallBack(failed Result) Result {
 func (a *attempt) freshArgs() (any, error) {
 	args, err := a.decodeAgain()
 	if err == nil && a.editedByApprover {
-		err = a.tool.config.approve(a.ctx, Request{Call: a.call, Spec: a.tool.spec, Args: args})
+		err = a.askApprover(args)
 	}
 	return args, err
 }

@@ -3,14 +3,10 @@ package runtime
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
-
-	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 // ErrNoAnswer is wrapped by the error of a [Loop] whose model stopped without
@@ -26,9 +22,15 @@ type Loop struct {
 	// result means Tools. Changing tools costs the provider's prompt cache, and
 	// some models refuse their earlier thinking blocks afterwards.
 	ToolsFor func(turn int, last []Result) *Toolset
+	// DeclareAll keeps the prompt cache while ToolsFor chooses among Tools: a
+	// provider that can is sent all of Tools, and told which may be called.
+	DeclareAll bool
 	// MaxTurns is how many requests may call tools; the default is 8. One more
 	// request then asks for an answer with tools off.
 	MaxTurns int
+	// OutputRetries is how often [Output.Run] sends an answer's faults back.
+	// The default is 2, and a negative number means never.
+	OutputRetries int
 	// OnEvent, if set, has requests streamed and is told what happens, in
 	// order. It is never called concurrently, nor after the run has returned.
 	OnEvent func(Event)
@@ -38,34 +40,33 @@ type Loop struct {
 // However it returns, each call in the history has exactly one result, so the
 // conversation can go on.
 func (l Loop) Run(ctx context.Context, conv Conversation) (Reply, error) {
-	return l.run(ctx, conv, Reply{})
+	r := l.start(ctx, conv)
+	defer r.events.close()
+	return r.run(ctx, Reply{})
 }
 
-// Resume continues a run that returned paused with [StopApproval], on the same
-// conversation. The approver is asked again about the calls that wait; the
-// turn's other calls keep their results.
-func (l Loop) Resume(ctx context.Context, conv Conversation, paused Reply) (Reply, error) {
-	var waiting []int
-	var calls []Call
-	for i, result := range paused.Results {
-		if result.Code() == CodeApprovalPending {
-			waiting = append(waiting, i)
-			calls = append(calls, paused.Calls[i])
-		}
-	}
-	if paused.Stop != StopApproval || waiting == nil {
-		return paused, errors.New("toolgen: no call of this reply waits for approval; use Run")
-	}
-	// Results is changed in place, so that one pause cannot be resumed twice.
-	for i, result := range callAll(ctx, l.tools(paused.Turns-1, paused.earlier), calls, paused.Sequential) {
-		paused.Results[waiting[i]] = result
-	}
-	paused.Stop = StopCalls
-	if err := answer(ctx, conv, &paused); err != nil {
-		return paused, err
-	}
-	return l.run(ctx, conv, paused)
+// runner is one run of a loop.
+type runner struct {
+	Loop
+	conv    Conversation
+	events  *eventQueue
+	usedIDs map[string]bool
+	// output is the format of the final answer, and correcting says that the model has been told of faults in one.
+	output     Format
+	correcting bool
 }
+
+func (l Loop) start(ctx context.Context, conv Conversation) *runner {
+	r := &runner{Loop: l, conv: conv, usedIDs: map[string]bool{}}
+	if l.OnEvent != nil {
+		r.events = newEventQueue(l.OnEvent, func(err error) {
+			l.config().logAttrs(ctx, slog.LevelError, "OnEvent failed", errorAttrs(err)...)
+		})
+	}
+	return r
+}
+
+func (l Loop) config() *config { return cmp.Or(l.Tools, &Toolset{}).config() }
 
 func (l Loop) tools(turn int, last []Result) *Toolset {
 	var chosen *Toolset
@@ -75,49 +76,92 @@ func (l Loop) tools(turn int, last []Result) *Toolset {
 	return cmp.Or(chosen, l.Tools, &Toolset{})
 }
 
-func (l Loop) run(ctx context.Context, conv Conversation, last Reply) (Reply, error) {
-	usedIDs := map[string]bool{}
+func (l Loop) isOverLimit(turn int) bool { return turn >= cmp.Or(max(l.MaxTurns, 0), defaultMaxTurns) }
+
+func (r *runner) run(ctx context.Context, last Reply) (Reply, error) {
 	for {
-		turn := Turn{Tools: l.tools(last.Turns, last.Results)}
-		switch {
-		case last.Turns >= cmp.Or(max(l.MaxTurns, 0), defaultMaxTurns):
-			turn.Choice = ChoiceNone
-		case last.Turns > 0:
-			turn.Choice = ChoiceUnforced
-		}
-		reply, err := conv.Next(ctx, turn)
+		turn := r.turnAfter(last)
+		reply, err := r.request(ctx, turn, last.Turns)
 		if err != nil {
 			return last, err
 		}
 		logTurn(ctx, turn, reply, last)
 		reply.carryOver(last)
-		reply.mendIDs(usedIDs)
-		if done, err := settleTurn(ctx, conv, turn, &reply); done || err != nil {
+		reply.mendIDs(r.usedIDs)
+		done, err := r.settle(ctx, turn, &reply)
+		r.events.endTurn(reply)
+		if done || err != nil {
 			return reply, err
 		}
 		last = reply
 	}
 }
 
-// settleTurn reads the stop reason before anything runs.
-func settleTurn(ctx context.Context, conv Conversation, turn Turn, reply *Reply) (done bool, err error) {
-	final := turn.Choice == ChoiceNone
+func (r *runner) turnAfter(last Reply) Turn {
+	turn := Turn{Tools: r.tools(last.Turns, last.Results), Output: r.output}
+	switch {
+	case r.correcting || r.isOverLimit(last.Turns):
+		turn.Choice = ChoiceNone
+	case last.Turns > 0:
+		turn.Choice = ChoiceUnforced
+	}
+	if r.DeclareAll && r.Tools != nil && r.Tools.hasMoreThan(turn.Tools) {
+		turn.Declared = r.Tools
+	}
+	return turn
+}
+
+// hasMoreThan reports whether s offers all the tools of part, unchanged, and others.
+func (s *Toolset) hasMoreThan(part *Toolset) bool {
+	for _, t := range part.active {
+		if own := s.byName[t.spec.Name]; own == nil || own.definition != t.definition {
+			return false
+		}
+	}
+	return len(s.active) > len(part.active)
+}
+
+func (r *runner) request(ctx context.Context, turn Turn, number int) (Reply, error) {
+	if r.events == nil {
+		return r.conv.Next(ctx, turn)
+	}
+	// A program that cancels because of what it sees is then in time to stop the calls.
+	defer r.events.flush()
+	emit := r.events.piecesOf(number)
+	if streamer, ok := r.conv.(Streamer); ok {
+		return streamer.Stream(ctx, turn, emit)
+	}
+	reply, err := r.conv.Next(ctx, turn)
+	if err == nil {
+		emitWhole(reply, emit)
+	}
+	return reply, err
+}
+
+// settle reads the stop reason before anything runs.
+func (r *runner) settle(ctx context.Context, turn Turn, reply *Reply) (done bool, err error) {
 	if reply.Stop == StopCalls && len(reply.Calls) == 0 {
 		reply.Stop = StopDone
 	}
+	stop := reply.Stop
 	switch {
-	case reply.Stop == StopSchemaFailed:
+	case stop == StopSchemaFailed:
 		// Providers ask that such a turn be discarded.
 		return true, reply.noAnswer()
-	case reply.Stop == StopCalls && !final:
-		reply.Results = callAll(ctx, turn.Tools, reply.Calls, reply.Sequential)
-		return false, answer(ctx, conv, reply)
+	case (stop == StopCalls || stop == StopAwaiting) && turn.Choice != ChoiceNone:
+		reply.Results = forReply(turn.Tools, reply).callAll(ctx, reply.Calls, nil, func(i int, result Result) {
+			r.events.result(reply, i, result)
+		})
+		return false, r.answer(ctx, reply)
 	}
-	reply.Results = notRun(reply.Calls, reply.Stop)
-	if err := conv.Answer(forHistory(reply.Results)); err != nil {
+	reply.Results = notRun(reply.Calls, stop)
+	for i, result := range reply.Results {
+		r.events.result(reply, i, result)
+	}
+	if err := r.conv.Answer(forHistory(reply.Results)); err != nil {
 		return true, err
 	}
-	stop := reply.Stop
+	final := r.isOverLimit(reply.Turns - 1)
 	if final && (stop == StopDone || stop == StopCalls || stop == StopPaused) {
 		reply.Stop = StopTurnLimit
 	}
@@ -130,28 +174,32 @@ func settleTurn(ctx context.Context, conv Conversation, turn Turn, reply *Reply)
 	return true, reply.noAnswer()
 }
 
-func callAll(ctx context.Context, tools *Toolset, calls []Call, sequential bool) []Result {
-	if sequential {
-		tools = tools.With(Limits{Concurrency: 1})
+// forReply returns the set as it runs that reply's calls.
+func forReply(tools *Toolset, reply *Reply) *Toolset {
+	if reply.Sequential {
+		return tools.With(Limits{Concurrency: 1})
 	}
-	return tools.CallAll(ctx, calls)
+	return tools
 }
 
 // answer records the results, and returns what keeps the loop from going on.
-func answer(ctx context.Context, conv Conversation, reply *Reply) error {
-	if err := cmp.Or(conv.Answer(forHistory(reply.Results)), ctx.Err()); err != nil {
+func (r *runner) answer(ctx context.Context, reply *Reply) error {
+	if err := r.conv.Answer(forHistory(reply.Results)); err != nil {
 		return err
 	}
 	for _, result := range reply.Results {
 		if result.Err != nil && asError(result.Err).Fatal {
-			return fmt.Errorf("toolgen: tool %q ended the run: %w", result.Call.Name, result.Err)
+			return cmp.Or(ctx.Err(), fmt.Errorf("toolgen: tool %q ended the run: %w", result.Call.Name, result.Err))
 		}
 	}
-	if slices.ContainsFunc(reply.Results, func(r Result) bool { return r.Code() == CodeApprovalPending }) {
-		reply.Stop = StopApproval
-		return reply.noAnswer()
+	switch {
+	case slices.ContainsFunc(reply.Results, isPending):
+		reply.beginPause()
+		return cmp.Or(ctx.Err(), pauseError(ctx, reply))
+	case reply.Stop == StopAwaiting:
+		return cmp.Or(ctx.Err(), reply.noAnswer())
 	}
-	return nil
+	return ctx.Err()
 }
 
 func (r *Reply) noAnswer() error {
@@ -167,60 +215,6 @@ func (r *Reply) carryOver(last Reply) {
 	r.Usage.CachedInput += last.Usage.CachedInput
 	r.Usage.Output += last.Usage.Output
 	r.NotStrict = slices.Compact(slices.Sorted(slices.Values(slices.Concat(last.NotStrict, r.NotStrict))))
-}
-
-func (r *Reply) mendIDs(used map[string]bool) {
-	// Nine letters and digits is the one form that every known server takes.
-	const idLength = 9
-	for _, id := range r.UsedIDs {
-		used[id] = true
-	}
-	r.Calls = slices.Clone(r.Calls)
-	for i := range r.Calls {
-		id := &r.Calls[i].ID
-		for *id == "" || used[*id] {
-			*id = rand.Text()[:idLength]
-		}
-		used[*id] = true
-	}
-}
-
-func notRun(calls []Call, stop Stop) []Result {
-	why := "the reply that held it ended with " + string(stop) + "."
-	switch stop {
-	case StopCutOff:
-		why = "the reply was cut off. Send the whole call again, shorter if you can."
-	case StopCalls:
-		why = "the limit of turns is reached. Answer with what you have."
-	}
-	var results []Result
-	for _, call := range calls {
-		results = append(results, Result{Call: call, Err: &Error{Code: CodeCanceled, Message: "The call did not run: " + why}})
-	}
-	return results
-}
-
-// forHistory gives each call arguments that are one JSON object, since
-// anything else fails every later request.
-func forHistory(results []Result) []Result {
-	results = slices.Clone(results)
-	for i := range results {
-		results[i].Call.Arguments = asObject(results[i].Call.Arguments)
-	}
-	return results
-}
-
-// asObject returns the JSON object in arguments, repaired if need be, or else an empty one.
-func asObject(arguments string) string {
-	var object json.RawMessage
-	_, report := wire.Decode(arguments, wire.Options{MaxDepth: deepestLimit}, func(d *wire.Decoder) any {
-		wire.RawObject(d, &object)
-		return nil
-	})
-	if report != nil && len(report.Issues) > 0 {
-		return "{}"
-	}
-	return string(object)
 }
 
 func logTurn(ctx context.Context, turn Turn, reply, last Reply) {

@@ -40,7 +40,9 @@ type OnceStore interface {
 func (t *tool) once(e *execution, next Handler) Handler {
 	var keys keyMemo
 	return func(ctx context.Context, req Request) (any, error) {
-		c := newOnceCall(e, keys.of(ctx, t, req.Args))
+		// A fallback is other code, which has made no promise to pass the key on.
+		mayRetry := t.spec.Idempotent && e.standIn == nil
+		c := newOnceCall(e, keys.of(ctx, t, req.Args), mayRetry)
 		stored, err := c.acquire(ctx)
 		if err != nil {
 			return nil, err
@@ -70,10 +72,8 @@ type onceCall struct {
 	afterUnknown bool
 }
 
-func newOnceCall(e *execution, keys callKeys) *onceCall {
+func newOnceCall(e *execution, keys callKeys, mayRetry bool) *onceCall {
 	due, _ := e.Deadline()
-	// A fallback is other code, which has made no promise to pass the key on.
-	mayRetry := e.tool.spec.Idempotent && e.standIn == nil
 	e.key.Store(&keys.current)
 	return &onceCall{
 		execution: e,
@@ -213,7 +213,7 @@ func sleep(ctx context.Context, d time.Duration) bool {
 
 func storeFailure(cause error) *Error {
 	const message = "The tool did not run: it must not run twice, and the record of earlier runs cannot be reached. Try again later."
-	return &Error{Code: CodeUnavailable, Message: message, Cause: cause}
+	return &Error{Code: CodeUnavailable, Message: message, Cause: cause, unstarted: true}
 }
 
 func stillInProgress(key string) *Error {

@@ -33,9 +33,13 @@ func (o *Output[T]) SpecFor(target Target) (Spec, error) {
 // Parse decodes and validates a model's response. Its error is an [*Error].
 // Of the options, [Exact] and [Limits] apply.
 func (o *Output[T]) Parse(text string, options ...Option) (T, error) {
+	return o.parse(defaultConfig.with(options), text)
+}
+
+func (o *Output[T]) parse(c *config, text string) (T, error) {
 	var value, zero T
 	var p parsed
-	defaultConfig.with(options).parse(&p, text, decoding{}, func(d *wire.Decoder) any {
+	c.parse(&p, text, decoding{}, func(d *wire.Decoder) any {
 		o.decode(d, &value)
 		return nil
 	})

@@ -140,17 +140,13 @@ func (c *config) parse(p *parsed, text string, how decoding, decode func(*wire.D
 func decodingInterrupted(cause error) *Error {
 	const during = " while the arguments were read. The tool did not run."
 	if errors.Is(cause, context.DeadlineExceeded) {
-		return &Error{Code: CodeTimeout, Message: "Time ran out" + during, Cause: cause}
+		return &Error{Code: CodeTimeout, Message: "Time ran out" + during, Cause: cause, unstarted: true}
 	}
-	return &Error{Code: CodeCanceled, Message: "The call was canceled" + during, Cause: cause}
+	return &Error{Code: CodeCanceled, Message: "The call was canceled" + during, Cause: cause, unstarted: true}
 }
 
 func issues(found []wire.Issue) []Issue {
-	var converted []Issue
-	for _, issue := range found {
-		converted = append(converted, Issue(issue))
-	}
-	return converted
+	return convert(found, func(issue wire.Issue) Issue { return Issue(issue) })
 }
 
 func invalidArgs(issues []Issue, incomplete bool) *Error {

@@ -50,6 +50,8 @@ type Result struct {
 	// text is what Text returns, once the runtime has worked it out.
 	text    string
 	hasText bool
+	// fromHandler says that Err is the handler's. It may then be about a call that the handler made, and not about this one.
+	fromHandler bool
 }
 
 // Text returns what to send to the model: a string as it is, any other value

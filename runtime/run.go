@@ -20,6 +20,8 @@ type execution struct {
 	args   any
 	// standIn is a fallback's handler, or nil for the tool's own.
 	standIn Handler
+	resumed *resumption
+	nesting
 
 	value any
 	out   rendering
@@ -63,11 +65,12 @@ func CallFrom(ctx context.Context) (Call, bool) {
 
 // run uses a goroutine of its own, so that it can return while a handler
 // ignores its context.
-func (t *tool) run(ctx context.Context, call Call, args any, standIn Handler) Result {
+func (a *attempt) run(args any, standIn Handler) Result {
+	ctx, t := a.ctx, a.tool
 	if ctx.Err() != nil {
 		return Result{Err: notStarted(ctx)}
 	}
-	e := &execution{tool: t, call: call, args: args, standIn: standIn}
+	e := &execution{tool: t, call: a.call, args: args, standIn: standIn, resumed: a.resumed}
 	e.Context, e.cancel = context.WithTimeout(ctx, t.timeout())
 	go e.execute()
 	// The handler's end cancels the context too, so there is one thing to wait for.
@@ -84,6 +87,9 @@ func (e *execution) result(caller context.Context) Result {
 	if stillRunning {
 		return Result{Err: e.interrupted(caller, e.Err())}
 	}
+	if paused := e.innerPause(e.err); paused != nil {
+		return Result{Err: paused}
+	}
 	if e.err == nil {
 		return Result{
 			Value: e.value, Parts: e.out.Parts, text: e.out.Text, hasText: true,
@@ -97,7 +103,7 @@ func (e *execution) result(caller context.Context) Result {
 	case unknown:
 		return Result{Err: wordUnknown(e.err)}
 	}
-	return Result{Err: e.err}
+	return Result{Err: e.err, fromHandler: e.heldUp.Load() == nil}
 }
 
 func (t *tool) timeout() time.Duration { return cmp.Or(t.spec.Timeout, t.config.limits.Timeout) }
@@ -174,7 +180,8 @@ func (e *execution) interrupted(caller context.Context, cause error) *Error {
 
 func notStarted(ctx context.Context) *Error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return &Error{Code: CodeTimeout, Message: "Time ran out before the tool started. It did not run.", Cause: ctx.Err()}
+		return &Error{Code: CodeTimeout, Message: "Time ran out before the tool started. It did not run.", Cause: ctx.Err(), unstarted: true}
 	}
-	return &Error{Code: CodeCanceled, Message: "The call was canceled before the tool started. It did not run.", Cause: ctx.Err()}
+	const message = "The call was canceled before the tool started. It did not run."
+	return &Error{Code: CodeCanceled, Message: message, Cause: ctx.Err(), unstarted: true}
 }
