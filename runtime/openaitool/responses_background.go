@@ -1,0 +1,69 @@
+package openaitool
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/responses"
+)
+
+const (
+	firstPoll   = 100 * time.Millisecond
+	longestPoll = 2 * time.Second
+)
+
+// runningResponse is a background response whose end was not seen. The next
+// request for the same input waits for it, and does not pay for another.
+type runningResponse struct {
+	ID    string `json:"id"`
+	Input string `json:"input_sha256"`
+}
+
+func (r runningResponse) isFor(request responseRequest) bool {
+	return r.ID != "" && r.Input == request.inputDigest()
+}
+
+func (r responseRequest) inputDigest() string {
+	text, _ := json.Marshal(r.params.Input) // the request reports input that does not encode
+	return fmt.Sprintf("%x", sha256.Sum256(text))
+}
+
+func inBackground(response *responses.Response) bool {
+	return response != nil && response.ID != "" && (response.Status == "queued" || response.Status == "in_progress")
+}
+
+// await polls a response, first after delay, until it has ended.
+func (r *responder) await(ctx context.Context, request responseRequest, id string, delay time.Duration) (*responses.Response, error) {
+	// Encrypted reasoning is returned only where it is asked for.
+	query := responses.ResponseGetParams{Include: request.params.Include}
+	for {
+		select {
+		case <-ctx.Done():
+			return nil, r.leaveRunning(request, id, ctx.Err())
+		case <-time.After(delay):
+		}
+		response, err := r.client.Responses.Get(ctx, id, query, r.config.Options...)
+		if err != nil {
+			return nil, r.leaveRunning(request, id, err)
+		}
+		if !inBackground(response) {
+			return response, nil
+		}
+		delay = min(max(2*delay, firstPoll), longestPoll)
+	}
+}
+
+// leaveRunning remembers a response that err kept us from, unless the server no longer has it.
+func (r *responder) leaveRunning(request responseRequest, id string, err error) error {
+	r.running = runningResponse{ID: id, Input: request.inputDigest()}
+	if refusal, ok := errors.AsType[*openai.Error](err); ok && refusal.StatusCode == http.StatusNotFound {
+		r.running = runningResponse{}
+	}
+	return fmt.Errorf("openaitool: waiting for the background response %q: %w", id, err)
+}

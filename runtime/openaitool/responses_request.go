@@ -1,0 +1,112 @@
+package openaitool
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/openai/openai-go/v3/packages/param"
+	"github.com/openai/openai-go/v3/responses"
+	"github.com/tidwall/gjson"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+type responseRequest struct {
+	params responses.ResponseNewParams
+	// tools are those of params that come from the set.
+	tools []responses.ToolUnionParam
+	own   ownTools
+}
+
+func (r *responder) request(turn runtime.Turn) (responseRequest, error) {
+	tools, err := r.config.responseTools(cmp.Or(turn.Declared, turn.Tools))
+	if err != nil {
+		return responseRequest{}, err
+	}
+	params := *r.params
+	if turn.Output != nil {
+		params.Text.Format, err = ResponseFormat(turn.Output)
+		if err != nil {
+			return responseRequest{}, err
+		}
+	}
+	users := responseToolRefs(params.Tools)
+	own := ownTools{}
+	for _, ref := range users {
+		own[ownTool{ref.Type, ref.Name}] = true
+	}
+	for _, tool := range tools {
+		delete(own, ownTool{"function", tool.OfFunction.Name})
+	}
+	params.Tools = slices.Concat(params.Tools, tools)
+	if choice := toolChoice(params.ToolChoice, turn.Choice); choice != nil {
+		params.ToolChoice = param.Override[responses.ResponseNewParamsToolChoiceUnion](choice)
+	}
+	if turn.Declared != nil {
+		params.ToolChoice = narrowResponseChoice(params.ToolChoice, users, turn)
+	}
+	if len(params.Tools) == 0 {
+		params.ToolChoice = responses.ResponseNewParamsToolChoiceUnion{}
+	}
+	return responseRequest{params: params, tools: tools, own: own}, nil
+}
+
+// responseToolRef is how allowed_tools names a tool.
+type responseToolRef struct {
+	Type        string `json:"type"`
+	Name        string `json:"name,omitempty"`
+	ServerLabel string `json:"server_label,omitempty"`
+}
+
+func responseToolRefs(tools []responses.ToolUnionParam) []responseToolRef {
+	refs := make([]responseToolRef, len(tools))
+	for i, tool := range tools {
+		// The request reports a tool that does not encode.
+		text, _ := json.Marshal(tool)
+		_ = json.Unmarshal(text, &refs[i])
+	}
+	return refs
+}
+
+// narrowResponseChoice keeps the model from the declared tools that the turn does not offer.
+func narrowResponseChoice(
+	choice responses.ResponseNewParamsToolChoiceUnion, users []responseToolRef, turn runtime.Turn,
+) responses.ResponseNewParamsToolChoiceUnion {
+	hidden := map[string]bool{}
+	for _, spec := range turn.Declared.Specs() {
+		hidden[spec.Name] = true
+	}
+	var allowed []any
+	for _, ref := range users {
+		allowed = append(allowed, ref)
+	}
+	for _, spec := range turn.Tools.Specs() {
+		delete(hidden, spec.Name)
+		allowed = append(allowed, responseToolRef{Type: "function", Name: spec.Name})
+	}
+	text, _ := json.Marshal(choice) // the request reports a choice that does not encode
+	current := gjson.ParseBytes(text)
+	mode := cmp.Or(current.Str, current.Get("mode").Str, "auto")
+	switch {
+	case len(hidden) == 0, mode == "none":
+		return choice
+	case current.Get("type").Str == "allowed_tools":
+		allowed = nil
+		for _, tool := range current.Get("tools").Array() {
+			if !hidden[tool.Get("name").Str] {
+				allowed = append(allowed, json.RawMessage(tool.Raw))
+			}
+		}
+	case current.IsObject():
+		return choice // it names one tool
+	}
+	if len(allowed) == 0 {
+		return responses.ResponseNewParamsToolChoiceUnion{OfToolChoiceMode: param.NewOpt(responses.ToolChoiceOptionsNone)}
+	}
+	narrowed := object{}
+	narrowed.set("type", "allowed_tools")
+	narrowed.set("mode", mode)
+	narrowed.set("tools", allowed)
+	return param.Override[responses.ResponseNewParamsToolChoiceUnion](narrowed.raw())
+}
