@@ -8,6 +8,8 @@ package oteltool
 import (
 	"context"
 	"errors"
+	"time"
+	"unicode/utf8"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
@@ -20,11 +22,15 @@ import (
 const (
 	scope     = "github.com/toolgen/toolgen/runtime/oteltool"
 	operation = "execute_tool"
-	// A call's id comes from outside, so a longer one is left out.
-	longestID = 128
+	// A call's id and name come from outside, so longer ones are left out.
+	longestText = 128
+	toolName    = attribute.Key("gen_ai.tool.name")
 )
 
-var operationName = attribute.String("gen_ai.operation.name", operation)
+var (
+	operationName = attribute.String("gen_ai.operation.name", operation)
+	toolType      = attribute.String("gen_ai.tool.type", "function")
+)
 
 type instruments struct {
 	tracer                                          trace.Tracer
@@ -36,8 +42,8 @@ type instruments struct {
 // duration and its counts of unknown tools, shape faults, value faults and repairs.
 func New(tracers trace.TracerProvider, meters metric.MeterProvider) (runtime.Observer, error) {
 	meter := meters.Meter(scope)
-	duration, err := meter.Float64Histogram("gen_ai.client.operation.duration",
-		metric.WithUnit("s"), metric.WithDescription("GenAI operation duration."),
+	duration, err := meter.Float64Histogram("gen_ai.execute_tool.duration",
+		metric.WithUnit("s"), metric.WithDescription("The duration of a single tool execution."),
 		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92))
 	counter := func(name, unit, description string) metric.Int64Counter {
 		c, counterErr := meter.Int64Counter(name, metric.WithUnit(unit), metric.WithDescription(description))
@@ -58,17 +64,28 @@ func New(tracers trace.TracerProvider, meters metric.MeterProvider) (runtime.Obs
 }
 
 func (i *instruments) observe(ctx context.Context, call runtime.Call) (context.Context, func(runtime.Record)) {
-	ctx, span := i.tracer.Start(ctx, operation, trace.WithSpanKind(trace.SpanKindInternal),
-		trace.WithAttributes(operationName, attribute.String("gen_ai.tool.type", "function")))
-	if call.ID != "" && len(call.ID) <= longestID {
-		span.SetAttributes(attribute.String("gen_ai.tool.call.id", call.ID))
+	// Samplers see only what a span starts with.
+	name, atStart := operation, []attribute.KeyValue{operationName, toolType}
+	if recordable(call.Name) {
+		name += " " + call.Name
+		atStart = append(atStart, toolName.String(call.Name))
 	}
+	if recordable(call.ID) {
+		atStart = append(atStart, attribute.String("gen_ai.tool.call.id", call.ID))
+	}
+	started := time.Now()
+	ctx, span := i.tracer.Start(ctx, name,
+		trace.WithSpanKind(trace.SpanKindInternal), trace.WithTimestamp(started), trace.WithAttributes(atStart...))
 	return ctx, func(r runtime.Record) {
-		defer span.End()
-		shared := []attribute.KeyValue{operationName}
-		// Only a known tool's name is recorded: each name that a model made up would start a new metric series.
-		if r.Spec.Name != "" {
-			shared = append(shared, attribute.String("gen_ai.tool.name", r.Spec.Name))
+		ended := time.Now()
+		defer span.End(trace.WithTimestamp(ended))
+		var shared []attribute.KeyValue
+		if r.Spec.Name == "" {
+			// Each name that a model made up would start a new series, of metrics or of span names.
+			span.SetName(operation)
+		} else {
+			// In a group, the tool that ran is not the one that was called.
+			shared = append(shared, toolName.String(r.Spec.Name))
 			span.SetName(operation + " " + r.Spec.Name)
 			span.SetAttributes(
 				attribute.String("gen_ai.tool.description", r.Spec.Description),
@@ -81,12 +98,16 @@ func (i *instruments) observe(ctx context.Context, call runtime.Call) (context.C
 		}
 		span.SetAttributes(shared...)
 		span.SetAttributes(attribute.Bool("toolgen.replayed", r.Result.Replayed), attribute.Bool("toolgen.fallback", r.Result.Fallback))
-		i.measure(ctx, r, metric.WithAttributes(shared...))
+		i.duration.Record(ctx, ended.Sub(started).Seconds(), metric.WithAttributes(append(shared, toolType)...))
+		i.countFaults(ctx, r, metric.WithAttributes(append(shared, operationName)...))
 	}
 }
 
-func (i *instruments) measure(ctx context.Context, r runtime.Record, attributes metric.MeasurementOption) {
-	i.duration.Record(ctx, r.Latency.Seconds(), attributes)
+func recordable(text string) bool {
+	return text != "" && len(text) <= longestText && utf8.ValidString(text)
+}
+
+func (i *instruments) countFaults(ctx context.Context, r runtime.Record, attributes metric.MeasurementOption) {
 	count := func(counter metric.Int64Counter, n int) {
 		if n > 0 {
 			counter.Add(ctx, int64(n), attributes)

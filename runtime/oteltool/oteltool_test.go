@@ -3,6 +3,8 @@ package oteltool_test
 import (
 	"context"
 	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	"go.opentelemetry.io/otel/attribute"
@@ -65,13 +67,57 @@ func TestSpansAndMetrics(t *testing.T) {
 		}
 	}
 	want := map[string]int64{
-		"gen_ai.client.operation.duration": 3,
-		"toolgen.unknown_tools":            1,
-		"toolgen.shape_faults":             2,
-		"toolgen.value_faults":             1,
-		"toolgen.repairs":                  1,
+		"gen_ai.execute_tool.duration": 3,
+		"toolgen.unknown_tools":        1,
+		"toolgen.shape_faults":         2,
+		"toolgen.value_faults":         1,
+		"toolgen.repairs":              1,
 	}
 	if !maps.Equal(counts, want) {
 		t.Errorf("got %v, want %v", counts, want)
+	}
+}
+
+// startSampler keeps the name and the tool that each span starts with.
+type startSampler struct{ seen []string }
+
+func (*startSampler) Description() string { return "start" }
+
+func (s *startSampler) ShouldSample(p sdktrace.SamplingParameters) sdktrace.SamplingResult {
+	set := attribute.NewSet(p.Attributes...)
+	tool, _ := set.Value("gen_ai.tool.name")
+	s.seen = append(s.seen, p.Name+"|"+tool.AsString())
+	return sdktrace.SamplingResult{Decision: sdktrace.RecordAndSample}
+}
+
+func TestSamplersSeeTheToolAndMetricsOnlyKnownOnes(t *testing.T) {
+	sampler, spans, reader := &startSampler{}, tracetest.NewSpanRecorder(), sdkmetric.NewManualReader()
+	tracers := sdktrace.NewTracerProvider(sdktrace.WithSampler(sampler), sdktrace.WithSpanProcessor(spans))
+	observer, err := oteltool.New(tracers, sdkmetric.NewMeterProvider(sdkmetric.WithReader(reader)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tools := fixture.Harbour{}.Tools().With(observer)
+	for _, name := range []string{"list_piers", "made_up", strings.Repeat("x", 200)} {
+		tools.Call(t.Context(), runtime.Call{Name: name, Arguments: "{}"})
+	}
+	if want := []string{"execute_tool list_piers|list_piers", "execute_tool made_up|made_up", "execute_tool|"}; !slices.Equal(sampler.seen, want) {
+		t.Errorf("spans started as %q", sampler.seen)
+	}
+	var collected metricdata.ResourceMetrics
+	if err := reader.Collect(t.Context(), &collected); err != nil {
+		t.Fatal(err)
+	}
+	seconds := map[string]float64{}
+	for _, point := range collected.ScopeMetrics[0].Metrics[0].Data.(metricdata.Histogram[float64]).DataPoints {
+		seconds[point.Attributes.Encoded(attribute.DefaultEncoder())] = point.Sum
+	}
+	known, unknown := "gen_ai.tool.name=list_piers,gen_ai.tool.type=function", "error.type=unknown_tool,gen_ai.tool.type=function"
+	if series := slices.Sorted(maps.Keys(seconds)); !slices.Equal(series, []string{unknown, known}) {
+		t.Errorf("the series are %q", series)
+	}
+	span := spans.Ended()[0]
+	if want := span.EndTime().Sub(span.StartTime()).Seconds(); seconds[known] != want {
+		t.Errorf("the metric has %v seconds, and the span %v", seconds[known], want)
 	}
 }
