@@ -21,54 +21,13 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// Option changes how tools are offered.
-type Option func(*settings)
-
-type settings struct{ relaxReadOnly bool }
-
-// RelaxReadOnly lets a set that is over Anthropic's budget for one request be
-// sent: its read-only tools then go without strict mode, and the others keep
-// it. The runtime checks every call either way.
-func RelaxReadOnly() Option { return func(s *settings) { s.relaxReadOnly = true } }
-
 // Tools returns the tools for a request, or an error if they are over Anthropic's budget for one.
 func Tools(tools *runtime.Toolset, options ...Option) ([]anthropic.ToolUnionParam, error) {
-	return toolsBeside(nil, tools, options)
-}
-
-// toolsBeside counts what the request has spent on other schemas too.
-func toolsBeside(spent []cost, tools *runtime.Toolset, options []Option) ([]anthropic.ToolUnionParam, error) {
-	var s settings
-	for _, option := range options {
-		option(&s)
-	}
-	specs, err := tools.SpecsFor(runtime.Anthropic)
+	o, err := newOffer(tools, nil, costs{}, settingsOf(options))
 	if err != nil {
 		return nil, err
 	}
-	err = checkBudget(spent, specs, s)
-	if err != nil && s.relaxReadOnly {
-		for i := range specs {
-			specs[i].Strict = specs[i].Strict && !specs[i].ReadOnly
-		}
-		err = checkBudget(spent, specs, s)
-	}
-	if err != nil {
-		return nil, err
-	}
-	var converted []anthropic.ToolUnionParam
-	for _, spec := range specs {
-		tool := anthropic.ToolParam{
-			Name: spec.Name, Strict: param.NewOpt(spec.Strict),
-			// The SDK's own fields would sort the properties.
-			InputSchema: param.Override[anthropic.ToolInputSchemaParam](spec.Parameters),
-		}
-		if spec.Description != "" {
-			tool.Description = param.NewOpt(spec.Description)
-		}
-		converted = append(converted, anthropic.ToolUnionParam{OfTool: &tool})
-	}
-	return converted, nil
+	return o.params(), nil
 }
 
 // Format returns the OutputConfig.Format that asks for a structured output.
@@ -92,11 +51,12 @@ func Format(output runtime.Format) (anthropic.JSONOutputFormatParam, error) {
 }
 
 // Calls returns the calls in a message, which may have been accumulated from a
-// stream. Run them only if the stop reason is tool_use.
+// stream. Run them only if the stop reason is tool_use. Calls to the members of
+// one of Anthropic's toolsets are left out, whatever their names.
 func Calls(message *anthropic.Message) []runtime.Call {
 	var calls []runtime.Call
 	for _, block := range message.Content {
-		if block.Type == "tool_use" {
+		if block.Type == "tool_use" && block.ToolsetName == "" {
 			calls = append(calls, runtime.Call{ID: block.ID, Name: block.Name, Arguments: string(block.Input)})
 		}
 	}

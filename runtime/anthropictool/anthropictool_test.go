@@ -79,7 +79,7 @@ func TestStops(t *testing.T) {
 		stop     runtime.Stop
 		messages int
 	}{
-		"max_tokens": {runtime.StopCutOff, 3}, "refusal": {runtime.StopRefusal, 3},
+		"max_tokens": {runtime.StopCutOff, 3}, "refusal": {runtime.StopRefusal, 1},
 		"schema_enforcement_failed": {runtime.StopSchemaFailed, 1}, "novel": {runtime.StopOther, 3},
 	} {
 		_, client, params := serve(t, message(reason, toolUse("a", "tide", bigID)))
@@ -137,7 +137,7 @@ func TestBudget(t *testing.T) {
 	if _, err := (runtime.Loop{Tools: tools}).Run(t.Context(), anthropictool.Messages(client, params, anthropictool.RelaxReadOnly())); err != nil {
 		t.Fatal(err)
 	}
-	provider.Expect("0.tools.0.strict", "false")
+	provider.Expect("0.tools.0.strict", "")
 	provider.Expect("0.tools.2.strict", "true")
 	params.Tools, _ = anthropictool.Tools(tools.Named("read_a"))
 	writing := runtime.Loop{Tools: tools.Named("write")}

@@ -1,20 +1,34 @@
 package anthropictool
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
-
-	"github.com/toolgen/toolgen/runtime"
 )
 
 // cost is what one strict schema takes of a request's budget.
 type cost struct {
 	name                     string
 	tools, optionals, unions int
+	size                     int
+	digest                   [sha256.Size]byte
+}
+
+// costs holds each schema's cost by its text, so that a conversation reads it once.
+type costs map[string]cost
+
+func (known costs) of(name string, tools int, schema json.RawMessage) cost {
+	c, ok := known[string(schema)]
+	if !ok {
+		c = costOf(name, tools, schema)
+		known[string(schema)] = c
+	}
+	c.name, c.tools = name, tools
+	return c
 }
 
 // budgets and their counting repeat the root module's internal/provider, which an
@@ -31,7 +45,7 @@ var budgets = []struct {
 
 // costOf takes 1 as tools for a tool, and 0 for an output format.
 func costOf(name string, tools int, schema json.RawMessage) cost {
-	c := cost{name: name, tools: tools}
+	c := cost{name: name, tools: tools, size: len(schema), digest: sha256.Sum256(schema)}
 	c.add(schema)
 	return c
 }
@@ -67,31 +81,41 @@ func (c *cost) add(schema json.RawMessage) {
 }
 
 // spentBy returns the cost of the user's own strict tools and output format.
-func spentBy(params *anthropic.MessageNewParams) []cost {
+func spentBy(params *anthropic.MessageNewParams, known costs) []cost {
 	var spent []cost
 	for _, tool := range params.Tools {
 		if tool := tool.OfTool; tool != nil && tool.Strict.Value {
 			schema, _ := json.Marshal(tool.InputSchema) // the request reports one that does not encode
-			spent = append(spent, costOf(tool.Name, 1, schema))
+			spent = append(spent, known.of(tool.Name, 1, schema))
 		}
 	}
 	format, _ := json.Marshal(params.OutputConfig.Format.Schema) // as above
-	return append(spent, costOf("the output format", 0, format))
+	return append(spent, known.of("the output format", 0, format))
 }
 
-func checkBudget(spent []cost, specs []runtime.Spec, s settings) error {
-	costs := slices.Clone(spent)
-	for _, spec := range specs {
-		if spec.Strict {
-			costs = append(costs, costOf(spec.Name, 1, spec.Parameters))
+func fits(all []cost) bool {
+	for _, budget := range budgets {
+		total := 0
+		for _, c := range all {
+			total += budget.of(c)
 		}
+		if total > budget.limit {
+			return false
+		}
+	}
+	return true
+}
+
+func checkBudget(all []cost, s settings) error {
+	if fits(all) {
+		return nil
 	}
 	var faults []string
 	for _, budget := range budgets {
 		total := 0
 		var users []string
-		slices.SortStableFunc(costs, func(a, b cost) int { return budget.of(b) - budget.of(a) })
-		for _, c := range costs {
+		slices.SortStableFunc(all, func(a, b cost) int { return budget.of(b) - budget.of(a) })
+		for _, c := range all {
 			if n := budget.of(c); n > 0 {
 				total += n
 				users = append(users, fmt.Sprintf("%s %d", c.name, n))
@@ -102,12 +126,12 @@ func checkBudget(spent []cost, specs []runtime.Spec, s settings) error {
 			faults = append(faults, fault)
 		}
 	}
-	if faults == nil {
-		return nil
-	}
-	fix := "offer fewer tools, set strict=false on some, or pass anthropictool.RelaxReadOnly()"
-	if s.relaxReadOnly {
-		fix = "the read-only tools are relaxed already, so offer fewer tools or set strict=false on some"
+	fix := "offer fewer tools, set strict=false on some, or pass anthropictool.RelaxAsNeeded() or RelaxReadOnly()"
+	switch {
+	case s.relaxAsNeeded:
+		fix = "the set's tools are relaxed already, so simplify the output format or params.Tools"
+	case s.relaxReadOnly:
+		fix = "the read-only tools are relaxed already, so offer fewer tools, set strict=false on some, or pass anthropictool.RelaxAsNeeded()"
 	}
 	return fmt.Errorf("anthropictool: the request has %s; %s", strings.Join(faults, "; it has "), fix)
 }

@@ -2,11 +2,9 @@ package anthropictool
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
@@ -15,132 +13,131 @@ import (
 )
 
 // Messages returns a conversation over the Messages API. It appends to
-// params.Messages and changes nothing else; params.Tools are sent too.
+// params.Messages and changes nothing else; params.Tools are sent too. It is
+// also a [runtime.Streamer], a [runtime.Saver] and a [runtime.Formatter].
 func Messages(client *anthropic.Client, params *anthropic.MessageNewParams, options ...Option) runtime.Conversation {
-	return &conversation{client: client, params: params, options: options}
+	return &conversation{client: client, params: params, settings: settingsOf(options), costs: costs{}}
 }
 
 type conversation struct {
-	client  *anthropic.Client
-	params  *anthropic.MessageNewParams
-	options []Option
-	// reply is the model's last message, and history the messages that were sent to get it.
-	reply   *anthropic.Message
-	history []anthropic.MessageParam
-}
-
-var stops = map[anthropic.StopReason]runtime.Stop{
-	"end_turn": runtime.StopDone, "stop_sequence": runtime.StopDone,
-	"tool_use":   runtime.StopCalls,
-	"pause_turn": runtime.StopPaused,
-	"refusal":    runtime.StopRefusal,
-	"max_tokens": runtime.StopCutOff, "model_context_window_exceeded": runtime.StopCutOff,
-	"schema_enforcement_failed": runtime.StopSchemaFailed,
+	client   *anthropic.Client
+	params   *anthropic.MessageNewParams
+	settings settings
+	costs    costs
+	ids      usedIDs
+	// container is the id of the last one that the server ran code in.
+	container string
+	// The last reply is pending until Answer puts it in the history, and then answered.
+	pending  *pendingReply
+	answered *answeredReply
 }
 
 func (c *conversation) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, error) {
-	c.reply = nil
-	request := *c.params
-	tools, err := toolsBeside(spentBy(&request), turn.Tools, c.options)
+	return c.Stream(ctx, turn, nil)
+}
+
+// Stream with a nil emit streams only if the SDK insists.
+func (c *conversation) Stream(ctx context.Context, turn runtime.Turn, emit func(runtime.Event)) (runtime.Reply, error) {
+	request, tools, err := c.request(turn)
 	if err != nil {
 		return runtime.Reply{}, err
 	}
-	request.Tools = slices.Concat(request.Tools, tools)
-	sequential := request.ToolChoice.GetDisableParallelToolUse()
-	switch choice := &request.ToolChoice; {
-	case len(request.Tools) == 0:
-		*choice = anthropic.ToolChoiceUnionParam{}
-	case turn.Choice == runtime.ChoiceNone:
-		*choice = anthropic.ToolChoiceUnionParam{OfNone: &anthropic.ToolChoiceNoneParam{Type: "none"}}
-	case turn.Choice == runtime.ChoiceUnforced && (choice.OfAny != nil || choice.OfTool != nil):
-		*choice = anthropic.ToolChoiceUnionParam{OfAuto: &anthropic.ToolChoiceAutoParam{Type: "auto"}}
-		if sequential != nil {
-			choice.OfAuto.DisableParallelToolUse = param.NewOpt(*sequential)
-		}
-	}
-	message, err := c.client.Messages.New(ctx, request)
+	others := otherToolsOf(c.params.Tools, tools)
+	message, err := c.negotiate(tools, func() (*anthropic.Message, error) {
+		request.Tools = slices.Concat(c.params.Tools, tools.params())
+		return c.send(ctx, request, others, emit)
+	})
 	if err != nil {
 		return runtime.Reply{}, err
 	}
-	c.reply, c.history = message, request.Messages
-	usage := message.Usage
-	reply := runtime.Reply{
-		Calls: Calls(message), Stop: runtime.StopOther, Detail: string(message.StopReason),
-		Sequential: sequential != nil && *sequential, UsedIDs: usedIDs(request.Messages),
-		Usage: runtime.Usage{
-			Input:       usage.InputTokens + usage.CacheCreationInputTokens + usage.CacheReadInputTokens,
-			CachedInput: usage.CacheReadInputTokens, Output: usage.OutputTokens,
-		},
-	}
-	if stop, ok := stops[message.StopReason]; ok {
-		reply.Stop = stop
-	}
-	for _, block := range message.Content {
-		if block.Type == "text" {
-			reply.Text += block.Text
-		}
+	reply := replyOf(message, others)
+	sequential := c.params.ToolChoice.GetDisableParallelToolUse()
+	reply.Sequential = sequential != nil && *sequential
+	reply.NotStrict = tools.notStrict()
+	reply.UsedIDs = append(c.ids.in(request.Messages), reply.UsedIDs...)
+	c.pending = &pendingReply{message: message, others: others, calls: len(reply.Calls), after: len(request.Messages)}
+	c.answered = nil
+	if message.Container.ID != "" {
+		c.container = message.Container.ID
 	}
 	return reply, nil
 }
 
-func usedIDs(history []anthropic.MessageParam) []string {
-	var ids []string
-	for _, message := range history {
-		if message.OfUser == nil {
-			continue
+// request returns the user's params as this turn needs them, and the tools to add.
+func (c *conversation) request(turn runtime.Turn) (anthropic.MessageNewParams, *offer, error) {
+	request := *c.params
+	if turn.Output != nil {
+		format, err := Format(turn.Output)
+		if err != nil {
+			return request, nil, err
 		}
-		for _, block := range message.OfUser.Content {
-			if block.OfToolResult != nil {
-				ids = append(ids, block.OfToolResult.ToolUseID)
-			}
-		}
+		request.OutputConfig.Format = format
 	}
-	return ids
+	tools, err := newOffer(turn.Tools, spentBy(&request, c.costs), c.costs, c.settings)
+	if err != nil {
+		return request, nil, err
+	}
+	request.Container = withContainer(request.Container, c.container)
+	request.ToolChoice = toolChoice(request.ToolChoice, turn.Choice)
+	if len(request.Tools)+len(tools.tools) == 0 {
+		request.ToolChoice = anthropic.ToolChoiceUnionParam{}
+	}
+	return request, tools, nil
 }
 
-// Answer echoes each block's own JSON, so that signatures and unknown fields survive.
-func (c *conversation) Answer(results []runtime.Result) error {
-	if c.reply == nil {
-		return errors.New("anthropictool: there is no reply to answer")
-	}
-	if calls := len(Calls(c.reply)); calls != len(results) {
-		return fmt.Errorf("anthropictool: got %d results for %d calls", len(results), calls)
-	}
-	var blocks []anthropic.ContentBlockParamUnion
-	unechoed := results
-	for _, block := range c.reply.Content {
-		text := json.RawMessage(block.RawJSON())
-		if block.Type == "tool_use" {
-			var err error
-			text, err = mended(text, unechoed[0].Call)
-			if err != nil {
-				return fmt.Errorf("anthropictool: echoing a call: %w", err)
-			}
-			unechoed = unechoed[1:]
+func toolChoice(set anthropic.ToolChoiceUnionParam, choice runtime.Choice) anthropic.ToolChoiceUnionParam {
+	switch {
+	case choice == runtime.ChoiceNone:
+		return anthropic.ToolChoiceUnionParam{OfNone: &anthropic.ToolChoiceNoneParam{Type: "none"}}
+	case choice == runtime.ChoiceUnforced && (set.OfAny != nil || set.OfTool != nil):
+		auto := anthropic.ToolChoiceAutoParam{Type: "auto"}
+		if sequential := set.GetDisableParallelToolUse(); sequential != nil {
+			auto.DisableParallelToolUse = param.NewOpt(*sequential)
 		}
-		// The API refuses a blank text block, and a message with no blocks.
-		if block.Type != "text" || strings.TrimSpace(block.Text) != "" {
-			blocks = append(blocks, param.Override[anthropic.ContentBlockParamUnion](text))
-		}
+		return anthropic.ToolChoiceUnionParam{OfAuto: &auto}
 	}
-	history := slices.Clip(c.history)
-	if blocks != nil {
-		history = append(history, anthropic.NewAssistantMessage(blocks...))
-	}
-	if len(results) > 0 {
-		history = append(history, Results(results))
-	}
-	c.params.Messages = history
-	return nil
+	return set
 }
 
-// mended returns a tool_use block with the id and the arguments of call.
-func mended(block json.RawMessage, call runtime.Call) (json.RawMessage, error) {
-	var members map[string]json.RawMessage
-	if err := json.Unmarshal(block, &members); err != nil {
+// withContainer names the container, unless the user has named one.
+func withContainer(set anthropic.MessageCreateParamsContainerUnion, id string) anthropic.MessageCreateParamsContainerUnion {
+	switch {
+	case id == "":
+	case param.IsOmitted(set):
+		set.OfString = param.NewOpt(id)
+	case set.OfContainers != nil && !set.OfContainers.ID.Valid():
+		named := *set.OfContainers
+		named.ID = param.NewOpt(id)
+		set.OfContainers = &named
+	}
+	return set
+}
+
+func (c *conversation) send(
+	ctx context.Context, request anthropic.MessageNewParams, others otherTools, emit func(runtime.Event),
+) (*anthropic.Message, error) {
+	if emit == nil && c.mustStream(request) {
+		emit = func(runtime.Event) {}
+	}
+	if emit != nil {
+		return assemble(c.client.Messages.NewStreaming(ctx, request, c.settings.request...), others, emit)
+	}
+	message, err := c.client.Messages.New(ctx, request, c.settings.request...)
+	switch {
+	case err != nil:
 		return nil, err
+	case message == nil:
+		return nil, errors.New("anthropictool: the server sent no message")
+	case message.StopReason == "" && len(message.Content) == 0:
+		// Gateways send errors with the status 200.
+		return nil, fmt.Errorf("anthropictool: the server sent no message, but %.1000q", message.RawJSON())
 	}
-	members["id"], _ = json.Marshal(call.ID) // a string always encodes
-	members["input"] = json.RawMessage(call.Arguments)
-	return json.Marshal(members)
+	return message, nil
+}
+
+// mustStream says that the SDK refuses to wait for so long a reply in one piece.
+func (c *conversation) mustStream(request anthropic.MessageNewParams) bool {
+	options := slices.Concat(c.client.Messages.Options, c.settings.request)
+	_, err := anthropic.CalculateNonStreamingTimeout(int(request.MaxTokens), request.Model, options)
+	return err != nil
 }
