@@ -55,7 +55,7 @@ func isRepeat(p string) bool { return p == "*" || p == "+" || p == "?" || len(p)
 
 // isSet reports whether m stands for many characters, as \w does.
 func isSet(m string) bool {
-	return len(m) > 1 && m[0] == '\\' && strings.Contains("dDsSwWpP", m[1:2])
+	return len(m) > 1 && m[0] == '\\' && strings.ContainsAny(m[1:2], "dDsSwWpP")
 }
 
 func respellClass(class string) string {
@@ -88,7 +88,7 @@ func respellMember(m, previous string) string {
 	switch {
 	case m == "[":
 		return `\[`
-	case m == previous && strings.Contains("-&~|", m):
+	case m == previous && len(m) == 1 && strings.ContainsAny(m, "-&~|"):
 		return spellRune(rune(m[0]))
 	}
 	return m
