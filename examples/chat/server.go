@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+const (
+	largestBody = 1 << 20
+	longestRun  = 5 * time.Minute
+)
+
+type server struct {
+	store           *store
+	tools           *runtime.Toolset
+	newConversation func() runtime.Formatter
+}
+
+// chat is a conversation as one request has it.
+type chat struct {
+	id   string
+	conv runtime.Formatter
+	last runtime.Reply
+}
+
+func newServer(dir string, tools *runtime.Toolset, newConversation func() runtime.Formatter) http.Handler {
+	askUser := runtime.Approver(func(context.Context, runtime.Request) (runtime.Decision, error) { return runtime.Defer, nil })
+	s := &server{store: &store{dir: dir}, tools: tools.With(askUser), newConversation: newConversation}
+	mux := http.NewServeMux()
+	mux.Handle("GET /chats/{id}", s.withChat(s.getStatus))
+	mux.Handle("POST /chats/{id}/messages", s.withChat(s.postMessage))
+	mux.Handle("POST /chats/{id}/decisions", s.withChat(s.postDecision))
+	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, largestBody))
+}
+
+// withChat gives a conversation to one request at a time.
+func (s *server) withChat(handle func(http.ResponseWriter, *http.Request, chat)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		id := r.PathValue("id")
+		if !validID.MatchString(id) {
+			http.Error(w, "an id must match "+validID.String(), http.StatusBadRequest)
+			return
+		}
+		unlock := s.store.lock(id)
+		defer unlock()
+		c, err := s.load(id)
+		if err != nil {
+			slog.Error("loading failed", "chat", id, "error", err)
+			http.Error(w, "the conversation cannot be read", http.StatusInternalServerError)
+			return
+		}
+		handle(w, r, c)
+	}
+}
+
+func (s *server) load(id string) (chat, error) {
+	c := chat{id: id, conv: s.newConversation()}
+	saved, err := s.store.read(id)
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, nil
+	}
+	if err != nil {
+		return c, err
+	}
+	c.last, err = runtime.Load(c.conv, saved)
+	return c, err
+}
+
+func (s *server) save(c chat, reply runtime.Reply) error {
+	saved, err := runtime.Save(c.conv, reply)
+	if err != nil {
+		return err
+	}
+	return s.store.write(c.id, saved)
+}
+
+func (s *server) getStatus(w http.ResponseWriter, _ *http.Request, c chat) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(statusOf(c.last)) // it fails only if the client has gone
+}
+
+func (s *server) postMessage(w http.ResponseWriter, r *http.Request, c chat) {
+	var message struct {
+		Text string `json:"text"`
+	}
+	if err := json.NewDecoder(r.Body).Decode(&message); err != nil || message.Text == "" {
+		http.Error(w, `send {"text":"…"}, of at most 1 MiB`, http.StatusBadRequest)
+		return
+	}
+	if len(c.last.Pending()) > 0 {
+		http.Error(w, "decide on the pending calls first", http.StatusConflict)
+		return
+	}
+	s.stream(w, r, c, func(ctx context.Context, loop runtime.Loop) (runtime.Reply, error) {
+		if err := c.conv.Say(message.Text); err != nil {
+			return runtime.Reply{}, err
+		}
+		return loop.Run(ctx, c.conv)
+	})
+}
+
+func (s *server) postDecision(w http.ResponseWriter, r *http.Request, c chat) {
+	var answer struct {
+		CallID string `json:"call_id"`
+		Allow  *bool  `json:"allow"`
+	}
+	if err := json.NewDecoder(r.Body).Decode(&answer); err != nil || answer.Allow == nil {
+		http.Error(w, `send {"call_id":"…","allow":true}, or false`, http.StatusBadRequest)
+		return
+	}
+	decision := runtime.Deny
+	if *answer.Allow {
+		decision = runtime.Allow
+	}
+	if err := c.last.Decide(answer.CallID, decision); err != nil {
+		http.Error(w, "that call is not pending", http.StatusConflict)
+		return
+	}
+	s.stream(w, r, c, func(ctx context.Context, loop runtime.Loop) (runtime.Reply, error) {
+		return loop.Resume(ctx, c.conv, c.last)
+	})
+}
+
+// stream shows a run as it goes, and ends with a done or a failed event.
+//
+// It saves after every turn, so an approved call is on file as done before the
+// model is asked again. To cover a crash during the call itself, give the tools
+// a runtime.Once whose store outlives the process.
+func (s *server) stream(w http.ResponseWriter, r *http.Request, c chat, run func(context.Context, runtime.Loop) (runtime.Reply, error)) {
+	// Closing the page must not cut an approved call short.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), longestRun)
+	defer cancel()
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Cache-Control", "no-store")
+	var saveErr error
+	loop := runtime.Loop{Tools: s.tools, OnEvent: func(e runtime.Event) {
+		show(w, e)
+		if e.Kind == runtime.EventTurnEnd {
+			saveErr = s.save(c, *e.Reply)
+		}
+		if saveErr != nil {
+			cancel()
+		}
+	}}
+	reply, err := run(runtime.WithScope(ctx, c.id), loop)
+	// A pause or a refusal is no failure of the service: the status tells of it.
+	if saveErr != nil || err != nil && !errors.Is(err, runtime.ErrNoAnswer) {
+		slog.Error("the run failed", "chat", c.id, "error", errors.Join(saveErr, err))
+		send(w, "failed", activity{Text: "The run failed. The server's log says why."})
+		return
+	}
+	send(w, "done", statusOf(reply))
+}
