@@ -47,20 +47,23 @@ func (g *group) parse(p *parsed, c *config, text string, how decoding) {
 	for _, t := range g.members {
 		how.timeout = max(how.timeout, t.timeout())
 	}
-	c.parse(p, text, how, func(d *wire.Decoder) (args any) {
-		for d.Object(envelopeFields); d.Next(); {
-			action := d.Variant(offer.ActionKey, g.actions)
-			i := slices.Index(g.actions, action)
-			if i < 0 {
-				continue // the decoder has recorded the fault
-			}
-			p.tool = g.members[i]
-			for d.Object(requestFields); d.Next(); {
-				args = p.tool.binding.Decode(d)
-			}
+	c.parse(p, text, how, func(d *wire.Decoder) any { return g.decode(d, p) })
+}
+
+// decode reads the envelope, and notes in p which tool it names.
+func (g *group) decode(d *wire.Decoder, p *parsed) (args any) {
+	for d.Object(envelopeFields); d.Next(); {
+		action := d.Variant(offer.ActionKey, g.actions)
+		i := slices.Index(g.actions, action)
+		if i < 0 {
+			continue // the decoder has recorded the fault
 		}
-		return args
-	})
+		p.tool = g.members[i]
+		for d.Object(requestFields); d.Next(); {
+			args = p.tool.binding.Decode(d)
+		}
+	}
+	return args
 }
 
 func (g *group) specFor(target Target) (Spec, error) {

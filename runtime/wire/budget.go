@@ -34,6 +34,10 @@ type budget struct {
 	deadline time.Time
 }
 
+func newBudget(text string) budget {
+	return budget{quotable: quotingFactor*len(text) + quotingAllowance}
+}
+
 // room returns how many more bytes the decoded value may take.
 func (d *Decoder) room() int { return d.opts.MaxBytes - d.used.counted - d.used.guessed }
 

@@ -18,7 +18,12 @@ type Checker struct {
 }
 
 // Check returns the place of the value that has just been decoded.
-func (d *Decoder) Check() Checker { return Checker{d: d} }
+func (d *Decoder) Check() Checker {
+	if d.follower != nil {
+		return Checker{d: &d.follower.idle}
+	}
+	return Checker{d: d}
+}
 
 // Field returns the place of a field, in the object that has just been decoded.
 func (c Checker) Field(name string) Checker { return Checker{d: c.d, field: name} }

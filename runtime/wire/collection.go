@@ -21,7 +21,11 @@ const unbounded bound = 0
 
 // AtMost gives the maxItems or maxProperties of the next value, so that members
 // past it are counted and not decoded.
-func (d *Decoder) AtMost(members int) { d.bound = bound(members) + 1 }
+func (d *Decoder) AtMost(members int) {
+	if d.follower == nil {
+		d.bound = bound(members) + 1
+	}
+}
 
 func (d *Decoder) takeBound() bound {
 	b := d.bound
@@ -41,6 +45,11 @@ func (d *Decoder) checkCount(b bound, count int, noun string) {
 
 // Slice decodes an array, each item with decode.
 func Slice[S ~[]T, T any](d *Decoder, v *S, decode func(*Decoder, *T)) {
+	if d.following() {
+		if followed := followSlice(d, v, decode); followed {
+			return
+		}
+	}
 	most := d.takeBound()
 	if d.open('[', arrayFrame, "an array") == nil {
 		return
@@ -142,6 +151,10 @@ var entryFields = NewFields([]Field{{Name: "key"}, {Name: "value"}})
 // body decodes a value and does not break.
 func Map[M ~map[K]V, K comparable, V any](d *Decoder, v *M, decodeKey func(*Decoder, *K)) iter.Seq[*V] {
 	return func(yield func(*V) bool) {
+		if d.followingContainer() {
+			*v = followMap(d, decodeKey, yield)
+			return
+		}
 		r := mapReader[K, V]{d: d, entries: map[K]V{}, decodeKey: decodeKey, decodeValue: yield, most: d.takeBound()}
 		d.spend(mapHeaderBytes)
 		if d.upcomingBracket() == '{' {

@@ -34,6 +34,8 @@ type Decoder struct {
 	bound  bound
 	used   budget
 	hasher *hasher
+	// follower is set if the text is still arriving.
+	follower *follower
 }
 
 // source is a text and the position in it.
@@ -110,10 +112,11 @@ func (d *Decoder) unwrap() {
 	}
 }
 
+const languageLetters = "abcdefghijklmnopqrstuvwxyzJSON" // as in ```json
+
 func unfence(text string) (string, bool) {
 	inner, opened := strings.CutPrefix(text, "```")
 	inner, closed := strings.CutSuffix(inner, "```")
-	const languageLetters = "abcdefghijklmnopqrstuvwxyzJSON" // as in ```json
 	inner = strings.Trim(strings.TrimLeft(inner, languageLetters), jsonSpace)
 	return inner, opened && closed && strings.IndexAny(inner, `{"`) == 0
 }
@@ -128,6 +131,10 @@ func (d *Decoder) expectEnd() {
 // syntax stops at text that is not JSON. It quotes nothing, since the text
 // might be a secret.
 func (d *Decoder) syntax(expected string) {
+	if d.pos >= len(d.text) && d.following() {
+		d.stop()
+		return
+	}
 	if d.pos >= len(d.text) {
 		d.fail("the JSON is cut off before its end; send the whole call again")
 		return

@@ -11,21 +11,37 @@ import (
 // Numbers are float64, or json.Number from 2^53 up, where that would round.
 // T is an empty interface.
 func Any[T any](d *Decoder, v *T) {
+	if followed := followQuoted(d, v, Any[T]); followed {
+		return
+	}
 	d.free(0, "a string that holds JSON", func() { *v, _ = d.value().(T) })
 }
 
 // AnyMap is Any for an object.
 func AnyMap[M ~map[string]any](d *Decoder, v *M) {
+	if followed := followQuoted(d, v, AnyMap[M]); followed {
+		return
+	}
 	d.free('{', "a string that holds a JSON object", func() { *v = d.objectValue() })
 }
 
 // AnySlice is Any for an array.
 func AnySlice[S ~[]any](d *Decoder, v *S) {
+	if followed := followQuoted(d, v, AnySlice[S]); followed {
+		return
+	}
 	d.free('[', "a string that holds a JSON array", func() { *v = d.arrayValue() })
 }
 
 // Raw is Any, but keeps the JSON as text.
 func Raw[T ~[]byte](d *Decoder, v *T) {
+	if d.followingContainer() {
+		*v = d.rawSoFar()
+		return
+	}
+	if followed := followQuoted(d, v, Raw[T]); followed {
+		return
+	}
 	d.free(0, "a string that holds JSON", func() {
 		start := d.pos
 		d.checkValue()
@@ -66,7 +82,9 @@ func (d *Decoder) free(bracket byte, want string, read func()) {
 func (d *Decoder) value() any {
 	switch d.peek() {
 	case '"':
-		return d.readString()
+		var s string
+		String(d, &s)
+		return s
 	case '{':
 		return d.objectValue()
 	case '[':
@@ -99,6 +117,12 @@ func (d *Decoder) arrayValue() []any {
 const repeatedKey = "appears more than once; send each key once"
 
 func (d *Decoder) objectValue() map[string]any {
+	if d.following() {
+		return followMap(d, String[string], func(value *any) bool {
+			*value = d.value()
+			return true
+		})
+	}
 	most, count := d.takeBound(), 0
 	object := map[string]any{}
 	d.spend(mapHeaderBytes)

@@ -14,6 +14,9 @@ import (
 
 // parsed decodes a string and converts it.
 func parsed[T any](d *Decoder, v *T, want string, parse func(string) (T, bool)) {
+	if followed := followQuoted(d, v, func(d *Decoder, v *T) { parsed(d, v, want, parse) }); followed {
+		return
+	}
 	s, ok := d.stringValue(want)
 	if !ok {
 		return
@@ -64,6 +67,10 @@ func URL(d *Decoder, v *url.URL) {
 
 // Text decodes a string and, if it has no faults, hands it to v.
 func Text(d *Decoder, v encoding.TextUnmarshaler, decode func(*Decoder, *string)) {
+	if d.follower != nil {
+		d.followHook(v, func(d *Decoder) { Text(d, v, decode) })
+		return
+	}
 	var form string
 	faults := d.faultCount()
 	decode(d, &form)
@@ -92,6 +99,10 @@ func reword(v encoding.TextUnmarshaler, text string, err error) error {
 // F. It decodes an F first and, if that has no faults, hands it to v as
 // encoding/json writes it. So v never sees text that needed repair.
 func Custom[F any](d *Decoder, v json.Unmarshaler, decode func(*Decoder, *F)) {
+	if d.follower != nil {
+		d.followHook(v, func(d *Decoder) { Custom(d, v, decode) })
+		return
+	}
 	var form F
 	faults := d.faultCount()
 	decode(d, &form)

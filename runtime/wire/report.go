@@ -162,6 +162,10 @@ func (d *Decoder) record(p path, message wording, kind faultKind) bool {
 	if d.stopped {
 		return false
 	}
+	if d.follower != nil {
+		d.follower.fault()
+		return false
+	}
 	found := d.findings()
 	if len(found.Issues) >= d.opts.MaxIssues {
 		found.Incomplete = true

@@ -32,15 +32,17 @@ func (d *Decoder) skipContainer(bracket byte, depth int, remember bool) {
 		d.pos = end
 		return
 	}
+	if d.following() {
+		if held := d.hold(start); held {
+			return
+		}
+	}
 	if depth >= d.opts.MaxDepth {
 		d.tooDeep()
 		return
 	}
 	d.pos++
-	end := byte(']')
-	if bracket == '{' {
-		end = '}'
-	}
+	end := closer(bracket)
 	for started := false; d.more(started, end); started = true {
 		if bracket == '{' {
 			d.readKey()
@@ -49,7 +51,7 @@ func (d *Decoder) skipContainer(bracket byte, depth int, remember bool) {
 	}
 	// Arrays need no note: only objects are looked ahead in, so an array is
 	// scanned again only for the object that holds it.
-	if remember && bracket == '{' && d.pos-start >= minRememberedBytes {
+	if remember && !d.stopped && bracket == '{' && d.pos-start >= minRememberedBytes {
 		if d.ends == nil {
 			d.ends = map[int]int{}
 		}

@@ -17,6 +17,10 @@ func String[T ~string](d *Decoder, v *T) {
 		d.mismatch("a string", true)
 		return
 	}
+	if d.following() {
+		*v = T(d.stringSoFar())
+		return
+	}
 	*v = T(d.readString())
 }
 
@@ -96,6 +100,11 @@ func isSpecial(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= ut
 // readString reads the string whose opening quote is next. One without
 // escapes is a slice of the text.
 func (d *Decoder) readString() string {
+	if d.following() {
+		if s, ok := d.knownString(); ok {
+			return s
+		}
+	}
 	text, start := d.text, d.pos+1
 	for i := start; i < len(text); {
 		if len(text)-i >= wordBytes {

@@ -32,6 +32,9 @@ func (d *Decoder) Variant(key string, names []string) string {
 	inString := f.inString
 	d.close()
 	if d.stopped {
+		if d.following() {
+			d.hold(start)
+		}
 		return ""
 	}
 	d.pos = start

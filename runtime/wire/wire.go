@@ -44,6 +44,18 @@ type Options struct {
 	Explain func(error) string
 }
 
+func (o *Options) setDefaults() {
+	if o.MaxDepth == 0 {
+		o.MaxDepth = defaultMaxDepth
+	}
+	if o.MaxIssues == 0 {
+		o.MaxIssues = defaultMaxIssues
+	}
+	if o.MaxBytes == 0 {
+		o.MaxBytes = defaultMaxBytes
+	}
+}
+
 // Issue is a fault or a repair, and its place.
 type Issue struct {
 	Path, Message string
@@ -102,17 +114,8 @@ var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 // text's memory. The report is nil if there is nothing to report.
 func Decode(text string, opts Options, decode func(*Decoder) any) (any, *Report) {
 	d := decoders.Get().(*Decoder)
-	d.opts, d.text = opts, text
-	if opts.MaxDepth == 0 {
-		d.opts.MaxDepth = defaultMaxDepth
-	}
-	if opts.MaxIssues == 0 {
-		d.opts.MaxIssues = defaultMaxIssues
-	}
-	if opts.MaxBytes == 0 {
-		d.opts.MaxBytes = defaultMaxBytes
-	}
-	d.used = budget{quotable: quotingFactor*len(text) + quotingAllowance}
+	d.opts, d.text, d.used = opts, text, newBudget(text)
+	d.opts.setDefaults()
 	if len(text) == 0 || text[0] != '{' {
 		d.unwrap()
 	}

@@ -1,0 +1,68 @@
+package runtime
+
+import "github.com/toolgen/toolgen/runtime/wire"
+
+// Partial follows the text of one call or response as it arrives, and gives the value
+// so far, for display. It runs no tool, needs no closing, and is not safe for concurrent use.
+type Partial[T any] struct {
+	follow func(piece string) (value any, whole string)
+	parse  func(text string) (T, error)
+	// room is how many more bytes are within Limits.ArgumentBytes.
+	room  int
+	value T
+}
+
+// Partial starts to follow a call of the named tool or group. Its values are what
+// [Toolset.Parse] returns: pointers to the handler's argument struct. They are nil for
+// an unknown name, and for a group until its action is known and the arguments begin.
+func (s *Toolset) Partial(name string) *Partial[any] {
+	r := s.resolve(name)
+	parse := func(text string) (any, error) { return s.Parse(Call{Name: name, Arguments: text}) }
+	switch {
+	case r.tool != nil:
+		return newPartial(r.config, r.tool.binding.Decode, parse)
+	case r.group != nil:
+		return newPartial(r.config, func(d *wire.Decoder) any { return r.group.decode(d, new(parsed)) }, parse)
+	}
+	return &Partial[any]{}
+}
+
+// Partial starts to follow a response. Of the options, [Exact] and [Limits] apply.
+func (o *Output[T]) Partial(options ...Option) *Partial[T] {
+	decode := func(d *wire.Decoder) any {
+		var value T
+		o.decode(d, &value)
+		return value
+	}
+	return newPartial(defaultConfig.with(options), decode, func(text string) (T, error) { return o.Parse(text, options...) })
+}
+
+func newPartial[T any](c *config, decode func(*wire.Decoder) any, parse func(string) (T, error)) *Partial[T] {
+	options := wire.Options{Exact: c.exact, MaxDepth: c.limits.Depth, MaxIssues: c.limits.Issues, MaxBytes: c.limits.DecodedBytes}
+	return &Partial[T]{follow: wire.Follow(options, decode), parse: parse, room: c.limits.ArgumentBytes}
+}
+
+// Add takes the next piece of text and returns the value so far, which is not validated.
+// Free text may be incomplete; numbers, enums and other types appear once they are whole.
+// After broken JSON, or past a limit, the value stays as it is.
+//
+// The value shares its lists, maps and raw JSON with later ones. Do not change it, and
+// encode or copy what you need before the next Add, which may change those in place.
+func (p *Partial[T]) Add(piece string) T {
+	if p.follow == nil {
+		return p.value
+	}
+	piece = piece[:min(len(piece), p.room)]
+	p.room -= len(piece)
+	value, whole := p.follow(piece)
+	p.value, _ = value.(T)
+	if whole == "" {
+		return p.value
+	}
+	p.follow = nil
+	// Only Parse calls Validate methods, which may change the value.
+	if final, err := p.parse(whole); err == nil {
+		p.value = final
+	}
+	return p.value
+}
