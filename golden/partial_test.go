@@ -1,0 +1,28 @@
+package golden
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+func TestFrozenCodeGivesPartialValues(t *testing.T) {
+	t.Parallel()
+	archive, err := txtar.ParseFile("testdata/frozen/format1.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	archive.Files = append(archive.Files,
+		txtar.File{Name: "go.mod", Data: []byte(userModule())},
+		txtar.File{Name: filepath.Join("follower", "main.go"), Data: []byte(read(t, "testdata/follower.go"))})
+	dir := t.TempDir()
+	if err := txtar.Write(archive, dir); err != nil {
+		t.Fatal(err)
+	}
+	out := shell(t, dir, []string{"GOPROXY=off"}, "go run ./follower")
+	if !strings.Contains(out, "shown by half way: true") {
+		t.Error(out)
+	}
+}
