@@ -26,16 +26,22 @@ import (
 // Tools returns the tools for a request.
 func Tools(tools *runtime.Toolset) ([]*genai.Tool, error) {
 	specs, err := tools.SpecsFor(runtime.Gemini)
+	return declare(specs, nil), err
+}
+
+func declare(specs []runtime.Spec, edit func(*genai.FunctionDeclaration)) []*genai.Tool {
 	if len(specs) == 0 {
-		return nil, err
+		return nil
 	}
 	tool := &genai.Tool{}
 	for _, spec := range specs {
-		tool.FunctionDeclarations = append(tool.FunctionDeclarations, &genai.FunctionDeclaration{
-			Name: spec.Name, Description: spec.Description, ParametersJsonSchema: spec.Parameters,
-		})
+		function := &genai.FunctionDeclaration{Name: spec.Name, Description: spec.Description, ParametersJsonSchema: spec.Parameters}
+		if edit != nil {
+			edit(function)
+		}
+		tool.FunctionDeclarations = append(tool.FunctionDeclarations, function)
 	}
-	return []*genai.Tool{tool}, nil
+	return []*genai.Tool{tool}
 }
 
 // SetFormat makes config ask for a structured output.
@@ -48,20 +54,26 @@ func SetFormat(config *genai.GenerateContentConfig, output runtime.Format) error
 }
 
 // Calls returns the calls in a candidate's content, or in one chunk of a stream.
-// Run them only if the finish reason is STOP.
+// Run them only if the finish reason is STOP. A call whose arguments come in
+// pieces is left out: only [GenerateContent] puts those together.
 func Calls(content *genai.Content) []runtime.Call {
 	if content == nil {
 		return nil
 	}
 	var calls []runtime.Call
 	for _, part := range content.Parts {
-		if part != nil && part.FunctionCall != nil {
-			call := part.FunctionCall
-			arguments, _ := json.Marshal(markRounded(call.Args)) // they were decoded from JSON
-			calls = append(calls, runtime.Call{ID: call.ID, Name: call.Name, Arguments: string(arguments)})
+		if part == nil || part.FunctionCall == nil {
+			continue
+		}
+		if call := part.FunctionCall; call.Name != "" && !piecesOf(*call).present() {
+			calls = append(calls, callOf(call))
 		}
 	}
 	return calls
+}
+
+func callOf(call *genai.FunctionCall) runtime.Call {
+	return runtime.Call{ID: call.ID, Name: call.Name, Arguments: encode(markRounded(call.Args))}
 }
 
 // markRounded adds a small fraction to each number too large to be exact. A
@@ -92,6 +104,8 @@ func markRounded(value any) any {
 var (
 	// longNumber finds a number of 16 digits or more in compact JSON, which a double may not hold exactly.
 	longNumber = regexp.MustCompile(`[:,\[]-?[0-9]{16}|^-?[0-9]{16}`)
+	// refKey finds a key that Gemini takes for the name of one of the response's files.
+	refKey = regexp.MustCompile(`"(\$|\\u0024)ref"\s*:`)
 	// mediaTypes are those that a function response may carry.
 	mediaTypes = []string{"image/png", "image/jpeg", "image/webp", "application/pdf", "text/plain"}
 )
@@ -105,8 +119,7 @@ func Results(results []runtime.Result) *genai.Content {
 			key = "error"
 		}
 		var value any = text
-		// JSON with a long number stays text, or the SDK would round it.
-		if _, isText := result.Value.(string); !isText && result.Parts == nil && json.Valid([]byte(text)) && !longNumber.MatchString(text) {
+		if _, isText := result.Value.(string); !isText && result.Parts == nil && travelsAsJSON(text) {
 			value = json.RawMessage(text)
 		}
 		response := &genai.FunctionResponse{ID: result.Call.ID, Name: result.Call.Name, Response: map[string]any{key: value}}
@@ -119,4 +132,9 @@ func Results(results []runtime.Result) *genai.Content {
 		content.Parts = append(content.Parts, &genai.Part{FunctionResponse: response})
 	}
 	return content
+}
+
+// travelsAsJSON is false for JSON that the SDK would round or the API refuse, which is sent as text.
+func travelsAsJSON(text string) bool {
+	return json.Valid([]byte(text)) && !longNumber.MatchString(text) && !refKey.MatchString(text)
 }
