@@ -2,10 +2,8 @@ package geminitool
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"reflect"
 	"slices"
+	"strings"
 
 	"google.golang.org/genai"
 
@@ -14,90 +12,118 @@ import (
 
 // GenerateContent returns a conversation over generateContent. It appends to
 // *history. config may be nil and is not changed; its Tools are sent too.
+// The conversation is a [runtime.Streamer], a [runtime.Saver] and a [runtime.Formatter].
 func GenerateContent(
+	client *genai.Client, model string, history *[]*genai.Content, config *genai.GenerateContentConfig,
+) runtime.Conversation {
+	return Config{}.GenerateContent(client, model, history, config)
+}
+
+// Config holds what the SDK's config has no place for. Headers, timeouts and
+// extra fields of a request go in [genai.GenerateContentConfig.HTTPOptions].
+type Config struct {
+	// EditTool, if set, may change each tool's declaration before a request. It must keep the name.
+	EditTool func(*genai.FunctionDeclaration)
+}
+
+// GenerateContent is [GenerateContent] with this configuration.
+func (c Config) GenerateContent(
 	client *genai.Client, model string, history *[]*genai.Content, config *genai.GenerateContentConfig,
 ) runtime.Conversation {
 	if config == nil {
 		config = &genai.GenerateContentConfig{}
 	}
-	return &conversation{client: client, model: model, history: history, config: config}
+	return &conversation{client: client, model: model, history: history, config: config, editTool: c.EditTool}
 }
 
 type conversation struct {
-	client  *genai.Client
-	model   string
-	history *[]*genai.Content
-	config  *genai.GenerateContentConfig
-	// reply is the model's last content, and sent the history that was sent to get it.
-	reply *genai.Content
-	sent  []*genai.Content
+	client   *genai.Client
+	model    string
+	history  *[]*genai.Content
+	config   *genai.GenerateContentConfig
+	editTool func(*genai.FunctionDeclaration)
+	last     *exchange
 }
 
 func (c *conversation) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, error) {
-	c.reply = nil
-	tools, err := Tools(turn.Tools)
+	request, err := c.request(turn)
 	if err != nil {
 		return runtime.Reply{}, err
 	}
-	config := *c.config
-	config.Tools = slices.Concat(config.Tools, tools)
-	config.ToolConfig = toolConfig(config.ToolConfig, turn.Choice)
-	if len(config.Tools) == 0 {
-		config.ToolConfig = nil
-	}
-	response, err := c.client.Models.GenerateContent(ctx, c.model, *c.history, &config)
+	response, err := c.client.Models.GenerateContent(ctx, c.model, *c.history, &request.config)
 	if err != nil {
 		return runtime.Reply{}, err
-	}
-	c.reply, c.sent = &genai.Content{}, *c.history
-	reply := runtime.Reply{Stop: runtime.StopOther, Detail: "no candidates", UsedIDs: usedIDs(c.sent)}
-	if u := response.UsageMetadata; u != nil {
-		reply.Usage = runtime.Usage{
-			Input:       int64(u.PromptTokenCount) + int64(u.ToolUsePromptTokenCount),
-			CachedInput: int64(u.CachedContentTokenCount), Output: int64(u.CandidatesTokenCount) + int64(u.ThoughtsTokenCount),
-		}
 	}
 	if len(response.Candidates) == 0 || response.Candidates[0] == nil {
-		if feedback := response.PromptFeedback; feedback != nil && feedback.BlockReason != "" {
-			reply.Stop, reply.Detail = runtime.StopRefusal, string(feedback.BlockReason)
-		}
-		return reply, nil
+		return c.accept(request, response, nil), nil
 	}
-	candidate := response.Candidates[0]
-	if candidate.Content != nil {
-		c.reply = candidate.Content
+	whole := assembly{emit: discard, isOurs: request.isOurs}
+	whole.add(response.Candidates[0])
+	candidate, err := whole.finish()
+	if err != nil {
+		return runtime.Reply{}, err
 	}
-	for _, part := range c.reply.Parts {
-		if part != nil && !part.Thought {
-			reply.Text += part.Text
-		}
-	}
-	reply.Calls, reply.Detail = Calls(c.reply), string(candidate.FinishReason)
-	reply.Stop = stop(candidate.FinishReason, len(reply.Calls) > 0)
-	return reply, nil
+	return c.accept(request, response, candidate), nil
 }
 
-func toolConfig(users *genai.ToolConfig, choice runtime.Choice) *genai.ToolConfig {
-	var config genai.ToolConfig
-	if users != nil {
-		config = *users
-	}
-	calling := config.FunctionCallingConfig
-	switch {
-	case choice == runtime.ChoiceNone:
-		config.FunctionCallingConfig = &genai.FunctionCallingConfig{Mode: genai.FunctionCallingConfigModeNone}
-	case choice == runtime.ChoiceAsSet || calling == nil || calling.Mode != genai.FunctionCallingConfigModeAny:
-		return users
-	case len(calling.AllowedFunctionNames) > 1:
-		// A list of several names limits which tools may be called, and must outlast the forcing.
-		// Mode AUTO takes no list, but VALIDATED does. A single name only forces that tool, so it is dropped below.
-		config.FunctionCallingConfig = &genai.FunctionCallingConfig{
-			Mode: genai.FunctionCallingConfigModeValidated, AllowedFunctionNames: calling.AllowedFunctionNames,
+// accept makes an assembled candidate, which may be nil, the one to answer.
+func (c *conversation) accept(request *request, response *genai.GenerateContentResponse, candidate *genai.Candidate) runtime.Reply {
+	c.last = &exchange{sent: len(*c.history)}
+	reply := runtime.Reply{Usage: usage(response), UsedIDs: usedIDs(*c.history), NotStrict: request.notStrict, Raw: response}
+	if candidate == nil {
+		reply.Stop, reply.Detail = runtime.StopOther, "no candidates"
+		if feedback := response.PromptFeedback; blocked(response) {
+			reply.Stop, reply.Detail = runtime.StopRefusal, detail(string(feedback.BlockReason), feedback.BlockReasonMessage)
 		}
-	default:
-		config.FunctionCallingConfig = &genai.FunctionCallingConfig{Mode: genai.FunctionCallingConfigModeAuto}
+		return reply
 	}
-	return &config
+	var text strings.Builder
+	var awaited []string
+	for _, part := range candidate.Content.Parts {
+		if !part.Thought {
+			text.WriteString(part.Text)
+		}
+		switch call := part.FunctionCall; {
+		case call == nil:
+		case request.isOurs(call.Name):
+			reply.Calls = append(reply.Calls, callOf(call))
+		default:
+			awaited = append(awaited, call.Name)
+		}
+	}
+	c.last.parts, c.last.calls = candidate.Content.Parts, slices.Clone(reply.Calls)
+	reply.Text, reply.Detail = text.String(), string(candidate.FinishReason)
+	reply.Stop = stop(candidate.FinishReason, len(reply.Calls) > 0)
+	switch {
+	case candidate.FinishReason != genai.FinishReasonStop:
+		reply.Detail = detail(reply.Detail, candidate.FinishMessage)
+	case awaited != nil:
+		reply.Stop, reply.Detail = runtime.StopAwaiting, detail("functionCall", strings.Join(awaited, ", "))
+	}
+	return reply
+}
+
+func blocked(response *genai.GenerateContentResponse) bool {
+	return response.PromptFeedback != nil && response.PromptFeedback.BlockReason != ""
+}
+
+func detail(reason, message string) string {
+	if message == "" {
+		return reason
+	}
+	return reason + ": " + message
+}
+
+func usage(response *genai.GenerateContentResponse) runtime.Usage {
+	u := response.UsageMetadata
+	if u == nil {
+		return runtime.Usage{}
+	}
+	return runtime.Usage{
+		Input:       int64(u.PromptTokenCount) + int64(u.ToolUsePromptTokenCount),
+		CachedInput: int64(u.CachedContentTokenCount),
+		Output:      int64(u.CandidatesTokenCount) + int64(u.ThoughtsTokenCount),
+	}
 }
 
 // stop converts a finish reason. It needs hasCalls because Gemini ends with STOP whether or not it calls a tool.
@@ -112,7 +138,7 @@ func stop(reason genai.FinishReason, hasCalls bool) runtime.Stop {
 		return runtime.StopCutOff
 	case "MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL":
 		return runtime.StopSchemaFailed
-	case "SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR",
+	case "SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR", "ESCALATION",
 		"IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION":
 		return runtime.StopRefusal
 	}
@@ -122,49 +148,19 @@ func stop(reason genai.FinishReason, hasCalls bool) runtime.Stop {
 func usedIDs(history []*genai.Content) []string {
 	var ids []string
 	for _, content := range history {
-		for _, call := range Calls(content) {
-			ids = append(ids, call.ID)
+		if content == nil {
+			continue
+		}
+		for _, part := range content.Parts {
+			if part != nil && part.FunctionCall != nil && part.FunctionCall.ID != "" {
+				ids = append(ids, part.FunctionCall.ID)
+			}
 		}
 	}
 	return ids
 }
 
-func (c *conversation) Answer(results []runtime.Result) error {
-	if c.reply == nil {
-		return errors.New("geminitool: there is no reply to answer")
-	}
-	calls := Calls(c.reply)
-	if len(calls) != len(results) {
-		return fmt.Errorf("geminitool: got %d results for %d calls", len(results), len(calls))
-	}
-	// An endpoint that sends no ids matches by position, and may refuse ours.
-	usesIDs := slices.ContainsFunc(calls, func(call runtime.Call) bool { return call.ID != "" })
-	results = slices.Clone(results)
-	echo, next := &genai.Content{Role: genai.RoleModel}, 0
-	for _, part := range c.reply.Parts {
-		// The API refuses an empty part, which is what the SDK makes of empty text.
-		if part == nil || reflect.ValueOf(*part).IsZero() {
-			continue
-		}
-		if part.FunctionCall != nil {
-			if !usesIDs {
-				results[next].Call.ID = ""
-			}
-			// The id is set on a copy, which leaves the SDK's response as it came.
-			part = new(*part)
-			part.FunctionCall = new(*part.FunctionCall)
-			part.FunctionCall.ID = results[next].Call.ID
-			next++
-		}
-		echo.Parts = append(echo.Parts, part)
-	}
-	history := slices.Clip(c.sent)
-	if echo.Parts != nil {
-		history = append(history, echo)
-	}
-	if len(results) > 0 {
-		history = append(history, Results(results))
-	}
-	*c.history = history
+func (c *conversation) Say(text string) error {
+	*c.history = append(slices.Clip(*c.history), genai.NewContentFromText(text, genai.RoleUser))
 	return nil
 }
