@@ -86,7 +86,8 @@ func TestAnswerThatWasCut(t *testing.T) {
 const stored = `{"messages":[{"role":"user","content":"Tide?"},{"role":"user","novel":1,"content":[{"type":"text","text":"Now."}]},` +
 	`{"role":"assistant","content":[` + thinking + `,{"type":"tool_use","id":"a","name":"tide","input":` + bigID + `,"novel":1}]},` +
 	`{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","is_error":false,"content":[{"type":"text","text":"first"}]}]}],` +
-	`"container":"box","answered":{"message":2,"calls":[{"id":"a","name":"tide","arguments":"{\"pier\":\"east\",\"id\":9007199254740993}"}]}}`
+	`"container":"box",` +
+	`"answered":{"message":2,"calls":[{"id":"a","name":"tide","arguments":"{\"pier\":\"east\",\"id\":9007199254740993}"}]}}`
 
 func TestSavedHistory(t *testing.T) {
 	provider, client, params := serve(t,

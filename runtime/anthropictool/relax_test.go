@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -70,7 +71,7 @@ func newFussy(t *testing.T, most int, complaint string) *fussy {
 // run uses a new conversation, and returns the strict tools of each of its requests.
 func (f *fussy) run(t *testing.T, l runtime.Loop, model string, options ...anthropictool.Option) ([]string, runtime.Reply, error) {
 	t.Helper()
-	params := &anthropic.MessageNewParams{Model: anthropic.Model(model), MaxTokens: 100}
+	params := &anthropic.MessageNewParams{Model: model, MaxTokens: 100}
 	reply, err := l.Run(t.Context(), anthropictool.Messages(&f.client, params, options...))
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -101,7 +102,7 @@ func named(t *testing.T, names ...string) runtime.Loop {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return runtime.Loop{Tools: tools}
+	return runtime.Loop{Tools: tools.With(runtime.Logger(slog.New(slog.DiscardHandler)))}
 }
 
 func TestRelaxAsNeeded(t *testing.T) {

@@ -48,7 +48,8 @@ func streamed(t *testing.T, conversation runtime.Conversation) (reply runtime.Re
 func TestStreamGivesTheSameReplyAndHistory(t *testing.T) {
 	const search = `{"type":"server_tool_use","id":"s","name":"web_search","input":%s}`
 	whole := message("tool_use",
-		`{"type":"thinking","thinking":"Hm, <tide>.","signature":"c2ln"}`, `{"type":"novel","summary":"ab"}`, fmt.Sprintf(search, `{"q":1}`),
+		`{"type":"thinking","thinking":"Hm, <tide>.","signature":"c2ln"}`, `{"type":"novel","summary":"ab"}`,
+		fmt.Sprintf(search, `{"q":1}`),
 		`{"type":"text","text":"I look.","citations":[{"type":"novel","n":1}]}`,
 		toolUse("a", "tide", bigID), toolUse("b", "list_piers", "{}"), toolUse("c", "tide", `{"pier":"west"}`))
 	stream := streamOf("tool_use",
@@ -96,7 +97,8 @@ func TestStreamWithAllInItsFirstEvent(t *testing.T) {
 	first := `{"type":"message_start","message":` + message("tool_use", answer, toolUse("a", "tide", bigID)) + `}`
 	_, client, params := serve(t, fixture.Stream(first, messageStop))
 	reply, events, err := streamed(t, anthropictool.Messages(client, params))
-	if err != nil || reply.Stop != runtime.StopCalls || !slices.Equal(events, []string{"text 0 High.", "call 0 atide", "arguments 0 " + bigID}) {
+	want := []string{"text 0 High.", "call 0 atide", "arguments 0 " + bigID}
+	if err != nil || reply.Stop != runtime.StopCalls || !slices.Equal(events, want) {
 		t.Errorf("%+v, %q, %v", reply, events, err)
 	}
 }
