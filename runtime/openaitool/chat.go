@@ -10,74 +10,9 @@ import (
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/packages/param"
-	"github.com/openai/openai-go/v3/shared"
 
 	"github.com/toolgen/toolgen/runtime"
 )
-
-// ChatTools returns the tools for a Chat Completions request.
-func ChatTools(tools *runtime.Toolset) ([]openai.ChatCompletionToolUnionParam, error) {
-	return Config{}.chatTools(tools)
-}
-
-func (c Config) chatTools(tools *runtime.Toolset) ([]openai.ChatCompletionToolUnionParam, error) {
-	return convertTools(tools, func(spec runtime.Spec, schema map[string]any) openai.ChatCompletionToolUnionParam {
-		tool := openai.ChatCompletionFunctionTool(shared.FunctionDefinitionParam{
-			Name: spec.Name, Description: optional(spec.Description), Parameters: schema, Strict: param.NewOpt(spec.Strict),
-		})
-		tool.OfFunction.SetExtraFields(c.toolFields(spec))
-		return tool
-	})
-}
-
-// ChatFormat returns the ResponseFormat that asks for a structured output.
-func ChatFormat(output runtime.Format) (openai.ChatCompletionNewParamsResponseFormatUnion, error) {
-	spec, err := output.SpecFor(runtime.OpenAI)
-	if err != nil {
-		return openai.ChatCompletionNewParamsResponseFormatUnion{}, err
-	}
-	return openai.ChatCompletionNewParamsResponseFormatUnion{OfJSONSchema: &shared.ResponseFormatJSONSchemaParam{
-		JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{
-			Name: spec.Name, Description: optional(spec.Description), Schema: spec.Parameters, Strict: param.NewOpt(spec.Strict),
-		},
-	}}, nil
-}
-
-// ChatCalls returns the calls in a message, which may have been accumulated
-// from a stream. Run them only if the finish reason is tool_calls or stop.
-func ChatCalls(message openai.ChatCompletionMessage) []runtime.Call {
-	var calls []runtime.Call
-	for _, call := range message.ToolCalls {
-		name := cmp.Or(call.Function.Name, call.Custom.Name)
-		calls = append(calls, runtime.Call{ID: call.ID, Name: name, Arguments: call.Function.Arguments})
-	}
-	return calls
-}
-
-// ChatResults returns a tool message for each result. Those take only text, so
-// any images and PDF files follow in one user message.
-func ChatResults(results []runtime.Result) []openai.ChatCompletionMessageParamUnion {
-	var messages []openai.ChatCompletionMessageParamUnion
-	var media []openai.ChatCompletionContentPartUnionParam
-	for _, result := range results {
-		messages = append(messages, openai.ToolMessage(result.Text(), result.Call.ID))
-		label := openai.TextContentPart("Part of the result of tool call " + result.Call.ID + ":")
-		for _, part := range result.Parts {
-			if isImage(part) {
-				image := openai.ChatCompletionContentPartImageImageURLParam{URL: dataURL(part)}
-				media = append(media, label, openai.ImageContentPart(image))
-			} else if len(part.Data) > 0 && part.MediaType == "application/pdf" {
-				media = append(media, label, openai.FileContentPart(openai.ChatCompletionContentPartFileFileParam{
-					Filename: param.NewOpt(cmp.Or(part.Name, "file.pdf")), FileData: param.NewOpt(dataURL(part)),
-				}))
-			}
-		}
-	}
-	if media != nil {
-		messages = append(messages, openai.UserMessage(media))
-	}
-	return messages
-}
 
 // Chat returns a conversation over Chat Completions. It appends to
 // params.Messages and changes nothing else; params.Tools are sent too.
