@@ -1,14 +1,13 @@
 package openaitool
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/packages/param"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -16,6 +15,7 @@ import (
 
 // Chat returns a conversation over Chat Completions. It appends to
 // params.Messages and changes nothing else; params.Tools are sent too.
+// Reply.Raw is an *openai.ChatCompletion.
 func Chat(client *openai.Client, params *openai.ChatCompletionNewParams) runtime.Conversation {
 	return Config{}.Chat(client, params)
 }
@@ -29,94 +29,173 @@ type chat struct {
 	config Config
 	client *openai.Client
 	params *openai.ChatCompletionNewParams
-	// reply is the model's last message, and history the messages that were sent to get it.
-	reply   *openai.ChatCompletionMessage
-	history []openai.ChatCompletionMessageParamUnion
+	last   *chatExchange
+	// tools is the converted form of toolset, which seldom changes between turns.
+	toolset *runtime.Toolset
+	tools   []openai.ChatCompletionToolUnionParam
 }
 
 func (c *chat) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, error) {
-	c.reply = nil
-	tools, err := c.config.chatTools(turn.Tools)
+	request, err := c.request(turn)
 	if err != nil {
 		return runtime.Reply{}, err
 	}
+	// The API refuses these unless it streams.
+	request.StreamOptions = openai.ChatCompletionStreamOptionsParam{}
+	return c.send(ctx, request, func(runtime.Event) {})
+}
+
+func (c *chat) Stream(ctx context.Context, turn runtime.Turn, emit func(runtime.Event)) (runtime.Reply, error) {
+	request, err := c.request(turn)
+	if err != nil {
+		return runtime.Reply{}, err
+	}
+	if param.IsOmitted(request.StreamOptions.IncludeUsage) {
+		request.StreamOptions.IncludeUsage = param.NewOpt(true)
+	}
+	return c.send(ctx, request, emit, option.WithJSONSet("stream", true))
+}
+
+func (c *chat) send(
+	ctx context.Context, request openai.ChatCompletionNewParams, emit func(runtime.Event), options ...option.RequestOption,
+) (runtime.Reply, error) {
+	// The body is read here, since a server may not answer in the form that was asked for.
+	var response *http.Response
+	options = slices.Concat(options, c.config.Options, []option.RequestOption{option.WithResponseBodyInto(&response)})
+	if _, err := c.client.Chat.Completions.New(ctx, request, options...); err != nil {
+		return runtime.Reply{}, err
+	}
+	defer response.Body.Close()
+
+	reader := chatReader{emit: emit, owners: c.owners(), alternatives: request.N.Or(1) > 1}
+	completion, err := reader.read(response)
+	if err != nil {
+		return runtime.Reply{}, err
+	}
+	reply, exchange, err := chatReply(completion, reader.owners)
+	if err != nil {
+		return runtime.Reply{}, err
+	}
+	reply.Sequential = !request.ParallelToolCalls.Or(true)
+	reply.UsedIDs = append(reply.UsedIDs, answeredIDs(request.Messages)...)
+	exchange.sent = len(request.Messages)
+	c.last = exchange
+	return reply, nil
+}
+
+func (c *chat) request(turn runtime.Turn) (openai.ChatCompletionNewParams, error) {
 	request := *c.params
-	request.Tools = slices.Concat(request.Tools, tools)
+	declared := turn.Tools
+	if turn.Declared != nil {
+		declared = turn.Declared
+	}
+	if declared != c.toolset {
+		tools, err := c.config.chatTools(declared)
+		if err != nil {
+			return request, err
+		}
+		c.toolset, c.tools = declared, tools
+	}
+	if turn.Output != nil {
+		format, err := ChatFormat(turn.Output)
+		if err != nil {
+			return request, err
+		}
+		request.ResponseFormat = format
+	}
+	request.Messages = resultsFirst(request.Messages)
+	request.Tools = slices.Concat(request.Tools, c.tools)
 	if len(request.Tools) == 0 {
 		// The API refuses these without tools.
 		request.ToolChoice, request.ParallelToolCalls = openai.ChatCompletionToolChoiceOptionUnionParam{}, param.Opt[bool]{}
-	} else if choice := toolChoice(request.ToolChoice, turn.Choice); choice != nil {
+		return request, nil
+	}
+	if choice := toolChoice(request.ToolChoice, turn.Choice); choice != nil {
 		request.ToolChoice = param.Override[openai.ChatCompletionToolChoiceOptionUnionParam](choice)
 	}
-	completion, err := c.client.Chat.Completions.New(ctx, request, c.config.Options...)
-	if err != nil {
-		return runtime.Reply{}, err
+	if turn.Declared != nil {
+		request.ToolChoice = c.narrowed(request.ToolChoice, turn.Tools)
 	}
-	if len(completion.Choices) == 0 {
-		return runtime.Reply{}, errors.New("openaitool: the completion has no choices")
-	}
-	choice, usage := completion.Choices[0], completion.Usage
-	c.reply, c.history = &choice.Message, request.Messages
-	return runtime.Reply{
-		Text: choice.Message.Content, Calls: ChatCalls(choice.Message),
-		Stop: chatStop(choice), Detail: cmp.Or(choice.Message.Refusal, choice.FinishReason),
-		Usage: runtime.Usage{
-			Input: usage.PromptTokens, CachedInput: usage.PromptTokensDetails.CachedTokens, Output: usage.CompletionTokens,
-		},
-		Sequential: !request.ParallelToolCalls.Or(true), UsedIDs: idsIn(request.Messages, "tool_call_id"),
-	}, nil
+	return request, nil
 }
 
-func chatStop(choice openai.ChatCompletionChoice) runtime.Stop {
-	switch reason := choice.FinishReason; {
-	case choice.Message.Refusal != "" || reason == "content_filter":
-		return runtime.StopRefusal
-	case reason == "length":
-		return runtime.StopCutOff
-	case reason != "stop" && reason != "tool_calls" && reason != "":
-		return runtime.StopOther
-	case len(choice.Message.ToolCalls) > 0:
-		// A forced call ends with "stop", and so does every call on some servers.
-		return runtime.StopCalls
+// narrowed returns a choice that allows only the callable tools and the user's own.
+func (c *chat) narrowed(
+	choice openai.ChatCompletionToolChoiceOptionUnionParam, callable *runtime.Toolset,
+) openai.ChatCompletionToolChoiceOptionUnionParam {
+	withheld := map[string]bool{}
+	for _, tool := range c.tools {
+		withheld[tool.OfFunction.Function.Name] = true
 	}
-	return runtime.StopDone
+	for _, spec := range callable.Specs() {
+		delete(withheld, spec.Name)
+	}
+	text, err := json.Marshal(choice)
+	if err != nil || len(withheld) == 0 {
+		return choice
+	}
+
+	allowed := object{}
+	var candidates []object
+	switch users := objectOf(text); {
+	case users.text("type") == "allowed_tools":
+		allowed = users.child("allowed_tools")
+		candidates = objectsOf(allowed["tools"])
+	case len(users) > 0 || string(text) == `"none"`:
+		// One tool, or none, is narrow already.
+		return choice
+	default:
+		allowed.set("mode", "auto")
+		if string(text) == `"required"` {
+			allowed["mode"] = text
+		}
+		for _, tool := range slices.Concat(c.params.Tools, c.tools) {
+			candidates = append(candidates, toolReference(tool))
+		}
+	}
+	candidates = slices.DeleteFunc(candidates, func(tool object) bool { return withheld[tool.child("function").text("name")] })
+	if len(candidates) == 0 {
+		return openai.ChatCompletionToolChoiceOptionUnionParam{OfAuto: param.NewOpt("none")}
+	}
+	allowed.set("tools", candidates)
+	narrow := object{"type": json.RawMessage(`"allowed_tools"`), "allowed_tools": allowed.raw()}
+	return param.Override[openai.ChatCompletionToolChoiceOptionUnionParam](narrow.raw())
 }
 
-// Answer adds the reply and its results to the history. It copies the reply's
-// raw JSON, because the SDK's ToParam drops members that other vendors' servers
-// want back, such as Gemini's thought signatures.
-func (c *chat) Answer(results []runtime.Result) error {
-	var calls []object
-	message := object{}
-	if c.reply != nil {
-		if err := json.Unmarshal([]byte(c.reply.RawJSON()), &message); err != nil || message == nil {
-			return fmt.Errorf("openaitool: the reply's message is not a JSON object: %q", c.reply.RawJSON())
-		}
-		_ = json.Unmarshal(message["tool_calls"], &calls) // the count is checked next
+// toolReference returns a tool's type and name, in the form that a choice has them.
+func toolReference(tool openai.ChatCompletionToolUnionParam) object {
+	text, _ := json.Marshal(tool) // the request reports a tool that does not encode
+	definition := objectOf(text)
+	kind := definition.text("type")
+	reference := object{"type": definition["type"]}
+	if name := definition.child(kind)["name"]; name != nil {
+		reference.set(kind, object{"name": name})
 	}
-	calls = slices.DeleteFunc(calls, func(call object) bool { return call == nil })
-	if err := checkAnswer(c.reply != nil, len(calls), len(results)); err != nil {
-		return err
-	}
-	for i, call := range calls {
-		call.set("id", results[i].Call.ID)
-		if call.text("type") != "custom" {
-			function := call.child("function")
-			function.set("arguments", results[i].Call.Arguments)
-			call.set("type", "function")
-			call["function"] = function.raw()
+	return reference
+}
+
+// toolOwners says, for each function in a request, whether it is the toolset's.
+type toolOwners map[string]bool
+
+func (c *chat) owners() toolOwners {
+	owners := toolOwners{}
+	for _, tool := range c.params.Tools {
+		if name := toolReference(tool).child("function").text("name"); name != "" {
+			owners[name] = false
 		}
 	}
-	message.set("role", "assistant")
-	message.set("tool_calls", calls)
-	if len(calls) == 0 {
-		// The API refuses an empty list of calls, and a message with neither calls nor content.
-		delete(message, "tool_calls")
-		if content := string(message["content"]); content == "" || content == "null" {
-			message.set("content", c.reply.Refusal)
-		}
+	for _, tool := range c.tools {
+		owners[tool.OfFunction.Function.Name] = true
 	}
-	echo := param.Override[openai.ChatCompletionAssistantMessageParam](message.raw())
-	c.params.Messages = slices.Concat(c.history, []openai.ChatCompletionMessageParamUnion{{OfAssistant: &echo}}, ChatResults(results))
-	return nil
+	return owners
+}
+
+// ours reports whether the loop answers a call. It answers a made-up name too, to correct the model.
+func (o toolOwners) ours(call object) bool {
+	ours, declared := o[call.child("function").text("name")]
+	return isPlainFunction(call) && (ours || !declared)
+}
+
+func isPlainFunction(call object) bool {
+	return call.text("type") != "custom" && call.text("namespace") == "" && call.child("function").text("namespace") == ""
 }

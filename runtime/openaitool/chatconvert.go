@@ -38,13 +38,14 @@ func ChatFormat(output runtime.Format) (openai.ChatCompletionNewParamsResponseFo
 	}}, nil
 }
 
-// ChatCalls returns the calls in a message, which may have been accumulated
-// from a stream. Run them only if the finish reason is tool_calls or stop.
+// ChatCalls returns the function calls in a message, which may have been accumulated from a stream.
+// It leaves out calls to custom tools and namespaces. Run them only if the finish reason is tool_calls or stop.
 func ChatCalls(message openai.ChatCompletionMessage) []runtime.Call {
 	var calls []runtime.Call
 	for _, call := range message.ToolCalls {
-		name := cmp.Or(call.Function.Name, call.Custom.Name)
-		calls = append(calls, runtime.Call{ID: call.ID, Name: name, Arguments: call.Function.Arguments})
+		if call.Type != "custom" && isPlainFunction(objectOf([]byte(call.RawJSON()))) {
+			calls = append(calls, runtime.Call{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
+		}
 	}
 	return calls
 }

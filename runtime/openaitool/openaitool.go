@@ -122,22 +122,6 @@ func toolChoice(users any, choice runtime.Choice) json.RawMessage {
 	return o.raw()
 }
 
-// idsIn returns the call ids in a history, whose items have them under key in their JSON.
-func idsIn[T any](items []T, key string) []string {
-	var ids []string
-	for _, item := range items {
-		var o object
-		text, err := json.Marshal(item)
-		if err != nil || json.Unmarshal(text, &o) != nil {
-			continue
-		}
-		if id := o.text(key); id != "" {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
 func isImage(part runtime.Part) bool {
 	return len(part.Data) > 0 && slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, part.MediaType)
 }

@@ -1,0 +1,242 @@
+package openaitool
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/packages/param"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+type chatMessage = openai.ChatCompletionMessageParamUnion
+
+// chatExchange is the model's last message, and what Answer made of it.
+type chatExchange struct {
+	message object
+	// places says which of the message's calls are the toolset's.
+	places []int
+	// sent counts the messages that came before it.
+	sent int
+	// written holds the message and its results as they went into the history, and answered the results' calls.
+	written  []chatMessage
+	answered []runtime.Call
+}
+
+// find returns where the written messages are now, or -1. The user may have added or cut others.
+func (e *chatExchange) find(history []chatMessage) int {
+	if e == nil || e.written == nil {
+		return -1
+	}
+	same := func(a, b chatMessage) bool {
+		return a.OfAssistant == b.OfAssistant && a.OfTool == b.OfTool && a.OfUser == b.OfUser
+	}
+	for at := len(history) - len(e.written); at >= 0; at-- {
+		if slices.EqualFunc(history[at:at+len(e.written)], e.written, same) {
+			return at
+		}
+	}
+	return -1
+}
+
+// echo returns the message for the history. It is raw JSON, because the SDK's ToParam
+// drops members that other vendors' servers want back, such as Gemini's thought signatures.
+func (e *chatExchange) echo(results []runtime.Result) chatMessage {
+	message := maps.Clone(e.message)
+	calls := objectsOf(message["tool_calls"])
+	for i, place := range e.places {
+		call := calls[place]
+		function := call.child("function")
+		function.set("arguments", results[i].Call.Arguments)
+		call.set("id", results[i].Call.ID)
+		call.set("type", "function")
+		call["function"] = function.raw()
+	}
+	message.set("role", "assistant")
+	message.set("tool_calls", calls)
+	if len(calls) == 0 {
+		// The API refuses an empty list of calls, and a message with neither calls nor content.
+		delete(message, "tool_calls")
+		if isBlank(message["content"]) {
+			message.set("content", message.text("refusal"))
+		}
+	}
+	return chatMessage{OfAssistant: new(param.Override[openai.ChatCompletionAssistantMessageParam](message.raw()))}
+}
+
+func (c *chat) Answer(results []runtime.Result) error {
+	last, history := c.last, c.params.Messages
+	if last == nil {
+		return checkAnswer(false, 0, len(results))
+	}
+	if err := checkAnswer(true, len(last.places), len(results)); err != nil {
+		return err
+	}
+	at := min(last.sent, len(history))
+	if last.written != nil {
+		at = last.find(history)
+	}
+	if at < 0 {
+		return errors.New("openaitool: the results to replace are no longer in params.Messages")
+	}
+	written := append([]chatMessage{last.echo(results)}, ChatResults(results)...)
+	c.params.Messages = slices.Concat(history[:at], written, history[at+len(last.written):])
+	last.written, last.answered = written, nil
+	for _, result := range results {
+		last.answered = append(last.answered, result.Call)
+	}
+	return nil
+}
+
+func (c *chat) Answered() []runtime.Call {
+	if c.last.find(c.params.Messages) < 0 {
+		return nil
+	}
+	return slices.Clone(c.last.answered)
+}
+
+func (c *chat) Say(text string) error {
+	c.params.Messages = append(slices.Clip(c.params.Messages), openai.UserMessage(text))
+	return nil
+}
+
+// answeredIDs returns the ids of the history's tool messages. It encodes only a message that hides its id.
+func answeredIDs(history []chatMessage) []string {
+	var ids []string
+	for i := range history {
+		message := &history[i]
+		_, isRaw := message.Overrides()
+		switch {
+		case message.OfTool != nil && message.OfTool.ToolCallID != "":
+			ids = append(ids, message.OfTool.ToolCallID)
+		case message.OfTool != nil || isRaw:
+			text, _ := json.Marshal(message) // it has just been sent
+			if id := objectOf(text).text("tool_call_id"); id != "" {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids
+}
+
+// resultsFirst moves tool messages ahead of user messages that part them from their calls, as the API
+// demands. That happens when the user answers a call of their own after results that had images.
+func resultsFirst(history []chatMessage) []chatMessage {
+	cloned := false
+	for i := range history {
+		for at := i; at > 0 && history[at].OfTool != nil && history[at-1].OfUser != nil; at-- {
+			if !cloned {
+				history, cloned = slices.Clone(history), true
+			}
+			history[at-1], history[at] = history[at], history[at-1]
+		}
+	}
+	return history
+}
+
+// savedChat is a stored format: members may be added, but never changed.
+type savedChat struct {
+	Messages []json.RawMessage `json:"messages"`
+	Answer   *savedChatAnswer  `json:"answer,omitempty"`
+}
+
+// savedChatAnswer locates the last reply and its results among the messages.
+type savedChatAnswer struct {
+	At     int `json:"at"`
+	Length int `json:"length"`
+	// Calls holds the places, in the reply's tool_calls, of those that have results.
+	Calls []int `json:"calls,omitempty"`
+}
+
+func (c *chat) API() string { return "openai.chat" }
+
+func (c *chat) MarshalHistory() ([]byte, error) {
+	saved := savedChat{Messages: []json.RawMessage{}}
+	for i, message := range c.params.Messages {
+		text, err := message.MarshalJSON()
+		if err != nil {
+			return nil, fmt.Errorf("openaitool: saving message %d: %w", i, err)
+		}
+		saved.Messages = append(saved.Messages, text)
+	}
+	if at := c.last.find(c.params.Messages); at >= 0 {
+		saved.Answer = &savedChatAnswer{At: at, Length: len(c.last.written), Calls: c.last.places}
+	}
+	return json.Marshal(saved)
+}
+
+func (c *chat) UnmarshalHistory(text []byte) error {
+	var saved savedChat
+	if err := json.Unmarshal(text, &saved); err != nil {
+		return fmt.Errorf("openaitool: reading the saved history: %w", err)
+	}
+	if saved.Messages == nil {
+		return errors.New("openaitool: the saved history has no list of messages")
+	}
+	var history []chatMessage
+	for i, text := range saved.Messages {
+		message := objectOf(text)
+		if message.text("role") == "" {
+			return fmt.Errorf("openaitool: saved message %d has no role", i)
+		}
+		history = append(history, loadedMessage(message, text))
+	}
+	last, fits := saved.exchange(history)
+	if !fits {
+		return errors.New("openaitool: the saved answer does not fit the saved messages")
+	}
+	c.params.Messages, c.last = history, last
+	return nil
+}
+
+// loadedMessage keeps a message as raw JSON, in the union's member for its role.
+func loadedMessage(message object, text json.RawMessage) chatMessage {
+	switch message.text("role") {
+	case "system":
+		return chatMessage{OfSystem: new(param.Override[openai.ChatCompletionSystemMessageParam](text))}
+	case "developer":
+		return chatMessage{OfDeveloper: new(param.Override[openai.ChatCompletionDeveloperMessageParam](text))}
+	case "user":
+		return chatMessage{OfUser: new(param.Override[openai.ChatCompletionUserMessageParam](text))}
+	case "assistant":
+		return chatMessage{OfAssistant: new(param.Override[openai.ChatCompletionAssistantMessageParam](text))}
+	case "tool":
+		result := param.Override[openai.ChatCompletionToolMessageParam](text)
+		result.ToolCallID = message.text("tool_call_id")
+		return chatMessage{OfTool: &result}
+	}
+	return param.Override[chatMessage](text)
+}
+
+func (s savedChat) exchange(history []chatMessage) (last *chatExchange, fits bool) {
+	answer := s.Answer
+	if answer == nil {
+		return nil, true
+	}
+	if answer.At < 0 || answer.At >= len(history) || answer.Length > len(history)-answer.At {
+		return nil, false
+	}
+	// After the reply and its results there may be one message of media.
+	media := answer.Length - 1 - len(answer.Calls)
+	if media != 0 && media != 1 || history[answer.At].OfAssistant == nil {
+		return nil, false
+	}
+	written := slices.Clone(history[answer.At : answer.At+answer.Length])
+	last = &chatExchange{message: objectOf(s.Messages[answer.At]), places: answer.Calls, written: written}
+	calls := objectsOf(last.message["tool_calls"])
+	for i, place := range answer.Calls {
+		if place < 0 || place >= len(calls) || i > 0 && place <= answer.Calls[i-1] {
+			return nil, false
+		}
+		call, result := callOf(calls[place]), written[1+i].OfTool
+		if result == nil || result.ToolCallID != call.ID {
+			return nil, false
+		}
+		last.answered = append(last.answered, call)
+	}
+	return last, true
+}

@@ -1,0 +1,161 @@
+package openaitool
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/openai/openai-go/v3"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// objectOf returns nil for JSON that is not an object.
+func objectOf(text []byte) (o object) {
+	_ = json.Unmarshal(text, &o)
+	return o
+}
+
+// objectsOf returns the objects in a JSON list.
+func objectsOf(text []byte) (list []object) {
+	_ = json.Unmarshal(text, &list)
+	return slices.DeleteFunc(list, func(o object) bool { return o == nil })
+}
+
+// isBlank reports whether a member is missing or says nothing, which servers spell in several ways.
+func isBlank(value json.RawMessage) bool {
+	switch string(value) {
+	case "", "null", `""`, "{}", "[]":
+		return true
+	}
+	return false
+}
+
+// textOrJSON reads a member that should be a string, such as arguments that came as an object.
+func textOrJSON(o object, key string) string {
+	if value := o[key]; len(value) > 0 && value[0] != '"' && string(value) != "null" {
+		return string(value)
+	}
+	return o.text(key)
+}
+
+func callOf(call object) runtime.Call {
+	function := call.child("function")
+	return runtime.Call{ID: textOrJSON(call, "id"), Name: function.text("name"), Arguments: textOrJSON(function, "arguments")}
+}
+
+// proseOf returns the visible text and the reasoning of a message, or of a piece of one.
+func proseOf(message object) (text, reasoning string) {
+	text, reasoning = contentOf(message["content"])
+	// A server that uses several of these says the same in each.
+	for _, key := range []string{"reasoning_content", "reasoning", "reasoning_text", "reasoning_details"} {
+		if reasoning == "" {
+			plain, parts := contentOf(message[key])
+			reasoning = plain + parts
+		}
+	}
+	return text, reasoning
+}
+
+// contentOf reads a string or a list of parts.
+func contentOf(content json.RawMessage) (text, reasoning string) {
+	if isBlank(content) || json.Unmarshal(content, &text) == nil {
+		return text, ""
+	}
+	var visible, thought strings.Builder
+	for _, part := range objectsOf(content) {
+		switch part.text("type") {
+		case "text", "output_text", "":
+			visible.WriteString(part.text("text"))
+		case "thinking", "reasoning", "reasoning.text", "reasoning.summary":
+			thought.WriteString(part.text("text") + part.text("thinking"))
+			thought.WriteString(part.text("summary"))
+			for _, inner := range slices.Concat(objectsOf(part["thinking"]), objectsOf(part["summary"])) {
+				thought.WriteString(inner.text("text"))
+			}
+		}
+	}
+	return visible.String(), thought.String()
+}
+
+func chatReply(body []byte, owners toolOwners) (runtime.Reply, *chatExchange, error) {
+	var completion openai.ChatCompletion
+	if err := completion.UnmarshalJSON(body); err != nil {
+		return runtime.Reply{}, nil, fmt.Errorf("openaitool: reading the completion: %w", err)
+	}
+	if len(completion.Choices) == 0 {
+		return runtime.Reply{}, nil, fmt.Errorf("openaitool: the completion has no choices: %.500q", body)
+	}
+	choice := completion.Choices[0]
+	message := objectOf([]byte(choice.Message.RawJSON()))
+	stop := finishStop(choice.FinishReason)
+	if message == nil && stop == runtime.StopDone {
+		return runtime.Reply{}, nil, fmt.Errorf("openaitool: the completion has no message: %.500q", body)
+	}
+	if message == nil {
+		message = object{}
+	}
+
+	exchange := &chatExchange{message: message}
+	reply := runtime.Reply{Stop: stop, Detail: choice.FinishReason, Usage: chatUsage(completion.Usage), Raw: &completion}
+	reply.Text, _ = contentOf(message["content"])
+	var awaited []string
+	for place, call := range objectsOf(message["tool_calls"]) {
+		if owners.ours(call) {
+			reply.Calls = append(reply.Calls, callOf(call))
+			exchange.places = append(exchange.places, place)
+			continue
+		}
+		kind := cmp.Or(call.text("type"), "function")
+		awaited = append(awaited, kind+" "+call.child(kind).text("name"))
+		reply.UsedIDs = append(reply.UsedIDs, call.text("id"))
+	}
+	if name := message.child("function_call").text("name"); name != "" && isBlank(message["tool_calls"]) {
+		awaited = append(awaited, "function_call "+name)
+	}
+
+	switch refusal := message.text("refusal"); {
+	case refusal != "":
+		reply.Stop, reply.Detail = runtime.StopRefusal, refusal
+	case stop != runtime.StopDone:
+		// The calls of a reply that was stopped are not run, nor awaited.
+	case awaited != nil:
+		reply.Stop, reply.Detail = runtime.StopAwaiting, strings.Join(awaited, ", ")
+	case reply.Calls != nil:
+		reply.Stop = runtime.StopCalls
+	}
+	return reply, exchange, nil
+}
+
+// finishStop gives StopDone for any orderly end: a forced call ends with "stop", and so
+// does every call on some servers. Gateways pass on the words of the vendor behind them.
+func finishStop(reason string) runtime.Stop {
+	switch strings.ReplaceAll(strings.ToLower(reason), "-", "_") {
+	case "", "stop", "tool_calls", "tool_call", "function_call", "tool_use", "end_turn", "stop_sequence",
+		"eos", "eos_token", "end", "complete", "completed":
+		return runtime.StopDone
+	case "length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded":
+		return runtime.StopCutOff
+	case "content_filter", "content_filtered", "refusal", "safety", "sensitive", "recitation", "prohibited_content", "guardrail_intervened":
+		return runtime.StopRefusal
+	case "malformed_function_call", "function_call_filter: malformed_function_call":
+		return runtime.StopSchemaFailed
+	}
+	return runtime.StopOther
+}
+
+func chatUsage(usage openai.CompletionUsage) runtime.Usage {
+	var vendor struct {
+		CacheHits int64 `json:"prompt_cache_hit_tokens"`
+		Cached    int64 `json:"cached_tokens"`
+	}
+	_ = json.Unmarshal([]byte(usage.RawJSON()), &vendor) // a count that cannot be read stays 0
+	return runtime.Usage{
+		Input:       usage.PromptTokens,
+		CachedInput: cmp.Or(usage.PromptTokensDetails.CachedTokens, vendor.CacheHits, vendor.Cached),
+		// Some servers count reasoning only in the total.
+		Output: max(usage.CompletionTokens, usage.TotalTokens-usage.PromptTokens),
+	}
+}
