@@ -11,6 +11,7 @@ import (
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/responses"
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -29,8 +30,10 @@ func (r runningResponse) isFor(request responseRequest) bool {
 	return r.ID != "" && r.Input == request.inputDigest()
 }
 
+// inputDigest sorts keys first, since a database may reorder those of a saved history.
 func (r responseRequest) inputDigest() string {
 	text, _ := json.Marshal(r.params.Input) // the request reports input that does not encode
+	text, _ = json.Marshal(gjson.ParseBytes(text).Value())
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 

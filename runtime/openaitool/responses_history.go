@@ -171,6 +171,14 @@ func mendedCallItem(text json.RawMessage, call answeredItem) (inputItem, error) 
 	return param.Override[inputItem](item.raw()), nil
 }
 
+// input is the user's, as one list if they have appended items to what is still a string.
+func (r *responder) input() responses.ResponseNewParamsInputUnion {
+	if r.params.Input.OfInputItemList == nil {
+		return r.params.Input
+	}
+	return responses.ResponseNewParamsInputUnion{OfInputItemList: inputItems(r.params.Input)}
+}
+
 func (r *responder) setInput(items []inputItem) {
 	r.params.Input = responses.ResponseNewParamsInputUnion{OfInputItemList: items}
 }

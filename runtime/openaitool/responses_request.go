@@ -25,6 +25,7 @@ func (r *responder) request(turn runtime.Turn) (responseRequest, error) {
 		return responseRequest{}, err
 	}
 	params := *r.params
+	params.Input = r.input()
 	if turn.Output != nil {
 		params.Text.Format, err = ResponseFormat(turn.Output)
 		if err != nil {

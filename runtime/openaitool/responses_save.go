@@ -27,7 +27,7 @@ func (r *responder) API() string { return "openai.responses" }
 func (r *responder) MarshalHistory() ([]byte, error) {
 	saved := savedResponses{PreviousResponseID: r.params.PreviousResponseID.Value, Answered: r.answered, Running: r.running}
 	var err error
-	saved.Input, err = json.Marshal(r.params.Input)
+	saved.Input, err = json.Marshal(r.input())
 	if err == nil && r.keptByServer() {
 		saved.Conversation, err = json.Marshal(r.params.Conversation)
 	}
