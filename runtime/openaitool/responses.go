@@ -36,6 +36,7 @@ type responder struct {
 	unanswered *responseTurn
 	answered   []answeredItem
 	running    runningResponse
+	declared   declaredResponseTools
 }
 
 // responseTurn is a reply that is not in the history yet.

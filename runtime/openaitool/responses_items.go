@@ -127,7 +127,7 @@ func (o ownTools) describeAwaited(output []outputItem) string {
 			continue
 		}
 		name := strings.TrimPrefix(item.Get("namespace").Str+"."+item.name(), ".")
-		words := slices.DeleteFunc([]string{item.kind(), name, cmp.Or(item.callID(), item.id())}, func(word string) bool { return word == "" })
+		words := strings.Fields(item.kind() + " " + name + " " + cmp.Or(item.callID(), item.id()))
 		awaited = append(awaited, strings.Join(words, " "))
 	}
 	return strings.Join(awaited, ", ")

@@ -3,6 +3,7 @@ package openaitool
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/openai/openai-go/v3/packages/param"
@@ -20,10 +21,11 @@ type responseRequest struct {
 }
 
 func (r *responder) request(turn runtime.Turn) (responseRequest, error) {
-	tools, err := r.config.responseTools(cmp.Or(turn.Declared, turn.Tools))
+	err := r.declare(cmp.Or(turn.Declared, turn.Tools))
 	if err != nil {
 		return responseRequest{}, err
 	}
+	tools := r.declared.tools
 	params := *r.params
 	params.Input = r.input()
 	if turn.Output != nil {
@@ -40,7 +42,7 @@ func (r *responder) request(turn runtime.Turn) (responseRequest, error) {
 	for _, tool := range tools {
 		delete(own, ownTool{"function", tool.OfFunction.Name})
 	}
-	params.Tools = slices.Concat(params.Tools, tools)
+	params.Tools = slices.Concat(params.Tools, r.declared.encoded)
 	if choice := toolChoice(params.ToolChoice, turn.Choice); choice != nil {
 		params.ToolChoice = param.Override[responses.ResponseNewParamsToolChoiceUnion](choice)
 	}
@@ -51,6 +53,33 @@ func (r *responder) request(turn runtime.Turn) (responseRequest, error) {
 		params.ToolChoice = responses.ResponseNewParamsToolChoiceUnion{}
 	}
 	return responseRequest{params: params, tools: tools, own: own}, nil
+}
+
+// declaredResponseTools is a set as it is sent, kept because most turns send the same one.
+type declaredResponseTools struct {
+	set            *runtime.Toolset
+	tools, encoded []responses.ToolUnionParam
+}
+
+func (r *responder) declare(set *runtime.Toolset) error {
+	// ToolFields may give other fields at each turn.
+	if set == r.declared.set && r.config.ToolFields == nil {
+		return nil
+	}
+	tools, err := r.config.responseTools(set)
+	if err != nil {
+		return err
+	}
+	declared := declaredResponseTools{set: set, tools: tools}
+	for _, tool := range tools {
+		text, err := tool.MarshalJSON()
+		if err != nil {
+			return fmt.Errorf("openaitool: encoding the tool %q: %w", tool.OfFunction.Name, err)
+		}
+		declared.encoded = append(declared.encoded, param.Override[responses.ToolUnionParam](json.RawMessage(text)))
+	}
+	r.declared = declared
+	return nil
 }
 
 // responseToolRef is how allowed_tools names a tool.

@@ -47,7 +47,7 @@ func (r *responder) stream(ctx context.Context, request responseRequest, assembl
 	var raw *http.Response
 	options := append(slices.Clip(r.config.Options), option.WithResponseInto(&raw))
 	stream := r.client.Responses.NewStreaming(ctx, request.params, options...)
-	defer stream.Close()
+	defer func() { _ = stream.Close() }()
 	if err := stream.Err(); err != nil {
 		return nil, err
 	}

@@ -154,3 +154,15 @@ func TestResponsesConfigAndOutput(t *testing.T) {
 		provider.Expect(request+".text.format.name", `"verdict"`)
 	}
 }
+
+func TestResponsesSendEachTurnsTools(t *testing.T) {
+	done := response(`"completed"`, answer)
+	provider, client := serve(t, done, done)
+	conversation := openaitool.Responses(client, askResponses())
+	for i, name := range []string{"tide", "list_piers"} {
+		if _, err := conversation.Next(t.Context(), runtime.Turn{Tools: loop.Tools.Named(name)}); err != nil {
+			t.Fatal(err)
+		}
+		provider.Expect(fmt.Sprint(i, ".tools.0.name"), `"`+name+`"`)
+	}
+}
