@@ -54,6 +54,7 @@ func TestResponsesStreamsMatchTheWholeReply(t *testing.T) {
 		remark    = `{"type":"message","id":"m_1","role":"assistant","content":[{"type":"output_text","text":"One moment.","annotations":[]}]}`
 		begun     = `{"type":"message","id":"m_1","role":"assistant","content":[]}`
 		arguments = "function_call_arguments"
+		pings     = ": ping\n\n" + `data: {"type":"keepalive"}` + "\n\n"
 	)
 	first, second := functionItem("a", "tide", bigID), functionItem("b", "list_piers", "{}")
 	all := []string{thought, remark, first, second}
@@ -94,7 +95,7 @@ func TestResponsesStreamsMatchTheWholeReply(t *testing.T) {
 		"done events twice":        usual + doneAt(0, 1, 2, 3) + bare,
 		"ids that change":          pieces(func(id string) string { return id + "x" }, sameIndex) + end,
 		"one index":                pieces(sameID, func(int) int { return 0 }) + bare,
-		"comments and CRLF":        strings.ReplaceAll(": ping\n\n"+usual+`data: {"type":"keepalive"}`+"\n\n"+end+"data: [DONE]\n\n", "\n", "\r\n"),
+		"comments and CRLF":        strings.ReplaceAll(pings+usual+pings+end+"data: [DONE]\n\n", "\n", "\r\n"),
 		"no last blank line":       strings.TrimSpace(usual + end),
 		"not streamed":             response(`"completed"`, all...),
 		"no done events": fixture.Stream(itemEvent("done", 0, thought), itemEvent("added", 1, begun),
