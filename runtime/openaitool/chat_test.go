@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -82,6 +85,46 @@ func TestChatAwaitsTheUsersCalls(t *testing.T) {
 		provider.Expect("1.messages.2.tool_call_id", `"a"`)
 		provider.Expect("1.messages.3.tool_call_id", `"m"`)
 		provider.Expect("1.messages.4.role", `"user"`)
+	}
+}
+
+func TestChatDropsTheUsersCallsFromACutReply(t *testing.T) {
+	params := chatParams()
+	params.Tools = usersChatTool()
+	got, err := streamChat(t, params, completion("length", `{"tool_calls":[`+chatCall("m", "mine", "{")+","+chatCall("a", "tide", "{}")+`]}`))
+	if err != nil || got.reply.Stop != runtime.StopCutOff || strings.Contains(got.history, "mine") || !strings.Contains(got.history, "tide") {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
+
+func TestChatAwaitsAnOlderFunctionCall(t *testing.T) {
+	body := chatDeltas(`{"function_call":{"name":"mine","arguments":"{"}}`, `{"function_call":{"arguments":"}"}}`)
+	got, err := streamChat(t, chatParams(), body)
+	if err != nil || got.reply.Stop != runtime.StopAwaiting || !strings.Contains(got.history, `{"arguments":"{}","name":"mine"}`) {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
+
+func TestChatStreamsWithoutStreamOptions(t *testing.T) {
+	provider, client := serve(t, chatDeltas(`{"content":"High."}`))
+	config := openaitool.Config{Options: []option.RequestOption{option.WithJSONDel("stream_options")}}
+	if _, err := (runtime.Loop{OnEvent: func(runtime.Event) {}}).Run(t.Context(), config.Chat(client, chatParams())); err != nil {
+		t.Fatal(err)
+	}
+	provider.Expect("0.stream", "true")
+	provider.Expect("0.stream_options", "")
+}
+
+func TestChatRunsNothingFromABrokenConnection(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "9999")
+		_, _ = io.WriteString(w, fixture.Stream(chatChunk(chatPiece(0, "a", "tide", bigID)), chatFinish("tool_calls")))
+	}))
+	defer server.Close()
+	client, params := openai.NewClient(option.WithBaseURL(server.URL), option.WithAPIKey("test")), chatParams()
+	reply, err := runtime.Loop{Tools: loop.Tools, OnEvent: func(runtime.Event) {}}.Run(t.Context(), openaitool.Chat(&client, params))
+	if !errors.Is(err, io.ErrUnexpectedEOF) || reply.Results != nil || len(params.Messages) != 1 {
+		t.Errorf("%+v, %v", reply, err)
 	}
 }
 

@@ -101,8 +101,17 @@ func chatReply(body []byte, owners toolOwners) (runtime.Reply, *chatExchange, er
 	exchange := &chatExchange{message: message}
 	reply := runtime.Reply{Stop: stop, Detail: choice.FinishReason, Usage: chatUsage(completion.Usage), Raw: &completion}
 	reply.Text, _ = contentOf(message["content"])
+	if refusal := message.text("refusal"); refusal != "" {
+		reply.Stop, reply.Detail = runtime.StopRefusal, refusal
+	}
+	calls := objectsOf(message["tool_calls"])
+	if reply.Stop != runtime.StopDone {
+		// Nobody will answer the user's calls in a reply that was stopped, and the next request would fail.
+		calls = slices.DeleteFunc(calls, func(call object) bool { return !owners.ours(call) })
+		message.set("tool_calls", calls)
+	}
 	var awaited []string
-	for place, call := range objectsOf(message["tool_calls"]) {
+	for place, call := range calls {
 		if owners.ours(call) {
 			reply.Calls = append(reply.Calls, callOf(call))
 			exchange.places = append(exchange.places, place)
@@ -116,14 +125,9 @@ func chatReply(body []byte, owners toolOwners) (runtime.Reply, *chatExchange, er
 		awaited = append(awaited, "function_call "+name)
 	}
 
-	switch refusal := message.text("refusal"); {
-	case refusal != "":
-		reply.Stop, reply.Detail = runtime.StopRefusal, refusal
-	case stop != runtime.StopDone:
-		// The calls of a reply that was stopped are not run, nor awaited.
-	case awaited != nil:
+	if reply.Stop == runtime.StopDone && awaited != nil {
 		reply.Stop, reply.Detail = runtime.StopAwaiting, strings.Join(awaited, ", ")
-	case reply.Calls != nil:
+	} else if reply.Stop == runtime.StopDone && reply.Calls != nil {
 		reply.Stop = runtime.StopCalls
 	}
 	return reply, exchange, nil
