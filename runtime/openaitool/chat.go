@@ -42,7 +42,7 @@ func (c *chat) Next(ctx context.Context, turn runtime.Turn) (runtime.Reply, erro
 	}
 	// The API refuses these unless it streams.
 	request.StreamOptions = openai.ChatCompletionStreamOptionsParam{}
-	return c.send(ctx, request, func(runtime.Event) {})
+	return c.send(ctx, request, nil)
 }
 
 func (c *chat) Stream(ctx context.Context, turn runtime.Turn, emit func(runtime.Event)) (runtime.Reply, error) {

@@ -14,7 +14,9 @@ import (
 
 // objectOf returns nil for JSON that is not an object.
 func objectOf(text []byte) (o object) {
-	_ = json.Unmarshal(text, &o)
+	if len(text) > 0 {
+		_ = json.Unmarshal(text, &o)
+	}
 	return o
 }
 

@@ -19,6 +19,7 @@ import (
 
 // chatReader turns a response, streamed or whole, into a completion's JSON and events.
 type chatReader struct {
+	// emit is nil if nobody listens.
 	emit   func(runtime.Event)
 	owners toolOwners
 	// alternatives says that several choices were asked for. Otherwise they are parts of one reply.
@@ -76,7 +77,7 @@ func (r *chatReader) readWhole(body io.Reader) ([]byte, error) {
 		}
 		return r.finish(), nil
 	}
-	if len(choices) > 0 {
+	if len(choices) > 0 && r.emit != nil {
 		r.emitWhole(choices[0].child("message"))
 	}
 	return text, nil
@@ -190,7 +191,7 @@ func (r *chatReader) addChoice(piece object) {
 	}
 	if r.choices[index] == nil {
 		emit := r.emit
-		if index != 0 {
+		if index != 0 || emit == nil {
 			emit = func(runtime.Event) {}
 		}
 		r.choices[index] = &streamedChoice{emit: emit, members: object{}, calls: newStreamedCalls(r.owners, emit)}

@@ -81,13 +81,15 @@ func (o object) set(key string, value any) { o[key], _ = json.Marshal(value) }
 
 // text returns "" for a member that is not a string.
 func (o object) text(key string) (s string) {
-	_ = json.Unmarshal(o[key], &s)
+	if value := o[key]; value != nil {
+		_ = json.Unmarshal(value, &s)
+	}
 	return s
 }
 
 func (o object) child(key string) object {
 	var child object
-	if json.Unmarshal(o[key], &child) != nil || child == nil {
+	if o[key] == nil || json.Unmarshal(o[key], &child) != nil || child == nil {
 		return object{}
 	}
 	return child
@@ -101,13 +103,16 @@ func (o object) raw() json.RawMessage {
 // toolChoice returns the choice for a turn, or nil to leave the user's.
 func toolChoice(users any, choice runtime.Choice) json.RawMessage {
 	const auto = `"auto"`
+	if choice == runtime.ChoiceAsSet {
+		return nil
+	}
 	text, _ := json.Marshal(users) // the request reports a choice that does not encode
 	var o object
 	isObject := json.Unmarshal(text, &o) == nil && o != nil
 	switch {
 	case choice == runtime.ChoiceNone:
 		return json.RawMessage(`"none"`)
-	case choice == runtime.ChoiceAsSet, !isObject && string(text) != `"required"`:
+	case !isObject && string(text) != `"required"`:
 		return nil
 	case o.text("type") != "allowed_tools":
 		return json.RawMessage(auto)
