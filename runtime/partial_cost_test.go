@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -44,14 +45,20 @@ func follow(parts []string) {
 	}
 }
 
+func bytesToFollow(text string) float64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	follow(pieces(text, 20))
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc)
+}
+
 // Reading everything again for each piece would allocate in proportion to the square of the size.
 func TestPartialAllocatesInProportion(t *testing.T) {
 	small, large := longDrafts(5_000), longDrafts(40_000)
 	for i := range small {
-		few, many := pieces(small[i].text, 20), pieces(large[i].text, 20)
-		ratio := testing.AllocsPerRun(1, func() { follow(many) }) / testing.AllocsPerRun(1, func() { follow(few) })
-		if ratio > 10 {
-			t.Errorf("%s: 8 times the text takes %.0f times the allocations", small[i].name, ratio)
+		if ratio := bytesToFollow(large[i].text) / bytesToFollow(small[i].text); ratio > 12 {
+			t.Errorf("%s: 8 times the text allocates %.0f times the bytes", small[i].name, ratio)
 		}
 	}
 }

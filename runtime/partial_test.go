@@ -102,6 +102,7 @@ func TestPartialKeepsToLimits(t *testing.T) {
 }
 
 func mustNotRun[A any](t *testing.T) func(context.Context, A) (any, error) {
+	t.Helper()
 	return func(context.Context, A) (any, error) {
 		t.Error("a tool ran")
 		return nil, nil
@@ -113,7 +114,8 @@ func TestPartialOfACall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tools, err := runtime.Merge(byHand, fixture.KnockTool(mustNotRun[fixture.KnockArgs](t)), fixture.StoreTool(mustNotRun[fixture.StoreArgs](t)))
+	knock := fixture.KnockTool(mustNotRun[fixture.KnockArgs](t))
+	tools, err := runtime.Merge(byHand, knock, fixture.StoreTool(mustNotRun[fixture.StoreArgs](t)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -147,9 +149,8 @@ func randomDraft(r *rand.Rand) string {
 		r.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
 		return "{" + strings.Join(members, pick(",", ", ", "\r\n,")) + "}"
 	}
-	text := func() string {
-		return `"ab` + several(1<<r.IntN(9), "", func(int) string { return pick("a", " ", "é", "😀", `\n`, `\"`, `\\`, `\u00e9`, `\ud83d\ude00`) }) + `"`
-	}
+	character := func(int) string { return pick("a", " ", "é", "😀", `\n`, `\"`, `\\`, `\u00e9`, `\ud83d\ude00`) }
+	text := func() string { return `"ab` + several(1<<r.IntN(9), "", character) + `"` }
 	row := func(int) string {
 		return object(fmt.Sprint(`"id":`, r.IntN(9999)), `"text":`+text(), `"done":`+pick("true", "null"))
 	}

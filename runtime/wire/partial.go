@@ -108,6 +108,11 @@ func (f *follower) run(text string) {
 	d.scratch = slices.Grow(scratch, len(text)+wordBytes)
 	d.source = source{text: text, ends: f.ends}
 	d.used, f.faults = newBudget(text), 0
+	defer func() {
+		if recover() != nil {
+			f.state = broken // decoding the whole call will report it
+		}
+	}()
 	f.value = f.decode(d)
 	if d.found != nil && len(d.found.Issues) > 0 {
 		f.state = broken // a limit was passed
@@ -163,5 +168,5 @@ func (d *Decoder) stringSoFar() string {
 // mayBecomeNull reports whether a string that starts with s may turn out to be one that consumeNull takes.
 func (d *Decoder) mayBecomeNull(s string) bool {
 	inField := len(d.frames) > 0 && d.frames[len(d.frames)-1].kind == objectFrame
-	return inField && d.field.Optional && !d.field.FreeText && !d.opts.Exact && strings.HasPrefix("null", s)
+	return inField && d.field.Optional && !d.field.FreeText && !d.opts.Exact && strings.HasPrefix(quotedNull[1:], s)
 }
