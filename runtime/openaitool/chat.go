@@ -65,7 +65,7 @@ func (c *chat) send(
 	if _, err := c.client.Chat.Completions.New(ctx, request, options...); err != nil {
 		return runtime.Reply{}, err
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 
 	reader := chatReader{emit: emit, owners: c.owners(), alternatives: request.N.Or(1) > 1}
 	completion, err := reader.read(response)

@@ -130,7 +130,7 @@ func (r *chatReader) readStream(events ssestream.Decoder) ([]byte, error) {
 		return nil, fmt.Errorf("openaitool: the stream has no choices: %.500q", r.completion.raw())
 	}
 	// Some servers send no [DONE], and some no finish reason. But a gateway may send [DONE] after its source has failed.
-	if isBlank(first.members["finish_reason"]) && !(done && first.calls.whole()) {
+	if isBlank(first.members["finish_reason"]) && (!done || !first.calls.whole()) {
 		return nil, fmt.Errorf("openaitool: the stream ended before the reply did: %w", io.ErrUnexpectedEOF)
 	}
 	return r.finish(), nil

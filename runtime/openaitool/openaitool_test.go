@@ -31,8 +31,8 @@ func completion(reason, message string) string {
 }
 
 func chatCall(id, name, arguments string) string {
-	return fmt.Sprintf(`{"id":%q,"type":"function","function":{"name":%q,"arguments":%q},"extra_content":{"google":{"thought_signature":"c2ln"}}}`,
-		id, name, arguments)
+	return fmt.Sprintf(`{"id":%q,"type":"function","function":{"name":%q,"arguments":%q},`+
+		`"extra_content":{"google":{"thought_signature":"c2ln"}}}`, id, name, arguments)
 }
 
 const bigID = `{"pier":"east","id":9007199254740993}`
@@ -56,7 +56,8 @@ func TestChatLoop(t *testing.T) {
 		ToolChoice: openai.ChatCompletionToolChoiceOptionUnionParam{OfAuto: openai.String("required")},
 	}
 	reply, err := loop.Run(t.Context(), openaitool.Chat(client, &params))
-	if err != nil || reply.Text != "High." || reply.Stop != runtime.StopTurnLimit || reply.Usage != (runtime.Usage{Input: 30, CachedInput: 12, Output: 6}) {
+	usage := runtime.Usage{Input: 30, CachedInput: 12, Output: 6}
+	if err != nil || reply.Text != "High." || reply.Stop != runtime.StopTurnLimit || reply.Usage != usage {
 		t.Fatalf("%+v, %v", reply, err)
 	}
 	expectSchema(t, provider.Sent, "0.tools.0.function.parameters")
@@ -77,7 +78,8 @@ func TestChatLoop(t *testing.T) {
 	}
 	provider.Expect("2.messages.6.content.1.image_url.url", `"data:image/png;base64,cG5n"`)
 	provider.Expect("2.messages.6.content.3.file.filename", `"chart.pdf"`)
-	if last, _ := json.Marshal(params.Messages[7]); fixture.Normal(string(last)) != `{"content":"High.","role":"assistant"}` || params.Tools != nil {
+	last, _ := json.Marshal(params.Messages[7])
+	if fixture.Normal(string(last)) != `{"content":"High.","role":"assistant"}` || params.Tools != nil {
 		t.Errorf("the history ends with %s", last)
 	}
 }
@@ -88,7 +90,8 @@ func TestChatStopsLeaveAHistoryThatContinues(t *testing.T) {
 		stop            runtime.Stop
 		path, want      string
 	}{
-		{"length", `{"tool_calls":[` + chatCall("a", "tide", `{"pier":"ea`) + `]}`, runtime.StopCutOff, "1.messages.0.tool_calls.0.function.arguments", `"{}"`},
+		{"length", `{"tool_calls":[` + chatCall("a", "tide", `{"pier":"ea`) + `]}`, runtime.StopCutOff,
+			"1.messages.0.tool_calls.0.function.arguments", `"{}"`},
 		{"stop", `{"content":null,"refusal":"No."}`, runtime.StopRefusal, "1.messages.0.content", `"No."`},
 		{"content_filter", `{"tool_calls":[` + chatCall("a", "tide", bigID) + `]}`, runtime.StopRefusal, "1.messages.1.tool_call_id", `"a"`},
 	} {
