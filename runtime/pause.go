@@ -14,6 +14,8 @@ type pause struct {
 	ID string `json:"id"`
 	// Answers is keyed by the IDs that Reply.Pending gives.
 	Answers map[string]outsideAnswer `json:"answers"`
+	// Awaiting says that the turn will stop with StopAwaiting once its calls are answered.
+	Awaiting bool `json:"awaiting,omitempty"`
 }
 
 // outsideAnswer is a person's decision, unless it has a result.
@@ -44,10 +46,10 @@ func waitingIn(result Result) waitingCall {
 }
 
 func (r *Reply) beginPause() {
-	r.Stop = StopApproval
 	if r.pause == nil {
-		r.pause = &pause{ID: rand.Text(), Answers: map[string]outsideAnswer{}}
+		r.pause = &pause{ID: rand.Text(), Answers: map[string]outsideAnswer{}, Awaiting: r.Stop == StopAwaiting}
 	}
+	r.Stop = StopApproval
 }
 
 // Pending returns the calls that a paused run waits for. If a handler has paused

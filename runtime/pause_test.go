@@ -184,3 +184,14 @@ func TestAResumeThatCannotGoOnLosesNothing(t *testing.T) {
 	reply, err := e.Resume(t.Context(), model, paused)
 	equal(t, fmt.Sprint(reply.Text, err, e.runs.Load()), "done<nil> 1")
 }
+
+func TestAPauseRemembersWhatElseIsAwaited(t *testing.T) {
+	e := newPauser(t)
+	model, paused := load(t, savedPause(t, e.Loop, runtimetest.Reply(runtime.Reply{
+		Stop: runtime.StopAwaiting, Detail: "apply_patch_call", Calls: []runtime.Call{{ID: "e", Name: "erase", Arguments: `{"customer":"c"}`}},
+	})))
+	equal(t, paused.Decide("e", runtime.Allow), nil)
+	reply, err := e.Resume(t.Context(), model, paused)
+	equal(t, fmt.Sprint(reply.Stop, e.runs.Load(), len(model.Turns())), "awaiting1 0")
+	contains(t, fmt.Sprint(err), "apply_patch_call")
+}

@@ -29,6 +29,9 @@ func (r *runner) resume(ctx context.Context, paused Reply) (Reply, error) {
 	forgetInnerPause(ctx)
 	heldUp := r.settleWaiting(ctx, &paused)
 	paused.Stop = StopCalls
+	if paused.pause != nil && paused.pause.Awaiting {
+		paused.Stop = StopAwaiting
+	}
 	err := r.answer(ctx, &paused)
 	r.events.endTurn(paused)
 	switch {
