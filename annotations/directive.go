@@ -61,6 +61,8 @@ type Type struct {
 // Package is //toolgen:package.
 type Package struct {
 	Targets, NoLint []string
+	// Reads names the other libraries whose declarations are honoured: validate and protobuf.
+	Reads []string
 	// Func replaces the name Tools.
 	Func string
 }
@@ -137,6 +139,7 @@ func (t *Type) keys() map[string]setter {
 func (p *Package) keys() map[string]setter {
 	return map[string]setter{
 		"targets": list(&p.Targets, provider.Names()),
+		"reads":   list(&p.Reads, []string{"validate", "protobuf"}),
 		"nolint":  list(&p.NoLint, nil),
 		"func": func(value string, _ bool) string {
 			p.Func = value

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -19,6 +20,8 @@ type builder struct {
 	source  *load.Package
 	diags   *diag.List
 	pkg     *Package
+	// libraries are those that //toolgen:package names after reads=.
+	libraries []string
 
 	defs typeutil.Map // of *Def
 	// open holds the definitions that are being built, the innermost last.
@@ -92,6 +95,7 @@ func newBuilder(program *load.Program, source *load.Package, diags *diag.List) *
 				diags.Errorf(d.Pos, "the package has another //toolgen:package at %s; join them", b.where(b.pkg.Pos))
 			}
 			b.pkg.Pos, b.pkg.NoLint = d.Pos, value.NoLint
+			b.libraries = value.Reads
 			b.pkg.Targets = slices.DeleteFunc(slices.Sorted(slices.Values(value.Targets)), func(t string) bool { return t == "openai" })
 		case *annotations.Type:
 			b.addOverride(d, value.For)
@@ -100,6 +104,19 @@ func newBuilder(program *load.Program, source *load.Package, diags *diag.List) *
 		}
 	}
 	return b
+}
+
+func (b *builder) reads(library string) bool { return slices.Contains(b.libraries, library) }
+
+// askToRead quotes the line that has a library's declarations honoured.
+func (b *builder) askToRead(library string) string {
+	switch {
+	case len(b.libraries) > 0:
+		return `write "//toolgen:package reads=` + strings.Join(b.libraries, ",") + "," + library + `", with the line's other keys`
+	case b.pkg.Pos.IsValid():
+		return `write "//toolgen:package reads=` + library + `", with the line's other keys`
+	}
+	return `add the line "//toolgen:package reads=` + library + `"`
 }
 
 func (b *builder) addOverride(d load.Directive, name string) {
