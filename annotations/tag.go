@@ -20,6 +20,8 @@ type Tag struct {
 	// Omit is omitempty or omitzero, and Quoted is the string option.
 	Omit, Quoted               bool
 	Required, Optional, Secret bool
+	// NullableItems allows null for the pointers in a list or map.
+	NullableItems bool
 	// Type is the JSON type that the tag claims for the field.
 	Type  string
 	Rules Rules
@@ -110,6 +112,7 @@ func (t *Tag) keys() map[string]setter {
 	keys := t.Rules.keys()
 	keys["required"], keys["secret"] = flag(&t.Required), flag(&t.Secret)
 	keys["optional"], keys["nullable"], keys["omitempty"] = flag(&t.Optional), flag(&t.Optional), flag(&t.Optional)
+	keys["nullableItems"] = flag(&t.NullableItems)
 	keys["type"] = text(&t.Type, plainWord, "name a JSON type")
 	for _, key := range []string{"readOnly", "writeOnly", "deprecated", "anchor"} {
 		keys[key] = func(string, bool) string {
@@ -127,7 +130,7 @@ func (t *Tag) keys() map[string]setter {
 
 var (
 	tagKeys  = slices.Sorted(maps.Keys(new(Tag).keys()))
-	tagFlags = []string{"required", "secret", "optional", "nullable", "omitempty", "uniqueItems"}
+	tagFlags = []string{"required", "secret", "optional", "nullable", "omitempty", "uniqueItems", "nullableItems"}
 	// proseKeys have values in which a comma may be text.
 	proseKeys = []string{"description", "title", "pattern", "default", "example"}
 	keyed     = regexp.MustCompile(`^ *(\w+)=`)

@@ -22,19 +22,19 @@ func LoadTool[R any](handler func(context.Context, LoadArgs) (R, error)) *runtim
 
 var loadArgsFields = wire.NewFields([]wire.Field{
 	{Name: "secret", Optional: true, FreeText: true, Secret: true},
-	{Name: "few", Optional: true},
-	{Name: "rows", Optional: true},
-	{Name: "pointers", Optional: true},
-	{Name: "tree", Optional: true},
-	{Name: "layer", Optional: true},
-	{Name: "short", Optional: true},
-	{Name: "long", Optional: true},
-	{Name: "link", Optional: true},
+	{Name: "few", Optional: true, NotEmpty: true},
+	{Name: "rows", Optional: true, NotEmpty: true},
+	{Name: "pointers", Optional: true, NotEmpty: true},
+	{Name: "tree", Optional: true, NotEmpty: true},
+	{Name: "layer", Optional: true, NotEmpty: true},
+	{Name: "short", Optional: true, NotEmpty: true},
+	{Name: "long", Optional: true, NotEmpty: true},
+	{Name: "link", Optional: true, NotEmpty: true},
 	{Name: "open", Optional: true, FreeText: true},
-	{Name: "raw", Optional: true},
-	{Name: "counts", Optional: true},
-	{Name: "prices", Optional: true},
-	{Name: "floats", Optional: true},
+	{Name: "raw", Optional: true, NotEmpty: true},
+	{Name: "counts", Optional: true, NotEmpty: true},
+	{Name: "prices", Optional: true, NotEmpty: true},
+	{Name: "floats", Optional: true, NotEmpty: true},
 })
 
 var loadArgsShortPattern = &wire.Pattern{Text: "[a-z]{1,200}@"}
@@ -168,11 +168,11 @@ func decodeRow(d *wire.Decoder, v *Row) {
 }
 
 var treeFields = wire.NewFields([]wire.Field{
-	{Name: "next", Optional: true},
-	{Name: "checks", Optional: true},
-	{Name: "unique", Optional: true},
-	{Name: "numbers", Optional: true},
-	{Name: "layers", Optional: true},
+	{Name: "next", Optional: true, NotEmpty: true},
+	{Name: "checks", Optional: true, NotEmpty: true},
+	{Name: "unique", Optional: true, NotEmpty: true},
+	{Name: "numbers", Optional: true, NotEmpty: true},
+	{Name: "layers", Optional: true, NotEmpty: true},
 })
 
 func decodeTree(d *wire.Decoder, v *Tree) {
@@ -209,8 +209,8 @@ func decodeLayer(d *wire.Decoder, v *Layer) {
 }
 
 var checkedFields = wire.NewFields([]wire.Field{
-	{Name: "fail", Optional: true},
-	{Name: "slow", Optional: true},
+	{Name: "fail", Optional: true, NotEmpty: true},
+	{Name: "slow", Optional: true, NotEmpty: true},
 })
 
 func decodeChecked(d *wire.Decoder, v *Checked) {
@@ -230,7 +230,7 @@ func validateChecked(c wire.Checker, v *Checked) {
 }
 
 var wrapFields = wire.NewFields([]wire.Field{
-	{Name: "inner", Optional: true},
+	{Name: "inner", Optional: true, NotEmpty: true},
 	{Name: "text", Optional: true, FreeText: true},
 })
 

@@ -180,7 +180,7 @@ func validateLocation(c wire.Checker, v *Location) {
 var attendeeFields = wire.NewFields([]wire.Field{
 	{Name: "name"},
 	{Name: "role"},
-	{Name: "seats", Optional: true},
+	{Name: "seats", Optional: true, NotEmpty: true},
 })
 
 var attendeeRoleValues = []string{"organizer", "required", "optional"}

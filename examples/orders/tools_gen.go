@@ -25,8 +25,8 @@ func (s *Shop) Tools() *runtime.Toolset {
 
 var searchArgsFields = wire.NewFields([]wire.Field{
 	{Name: "customer_id"},
-	{Name: "status", Optional: true},
-	{Name: "limit", Optional: true, Default: "5"},
+	{Name: "status", Optional: true, NotEmpty: true},
+	{Name: "limit", Optional: true, NotEmpty: true, Default: "5"},
 })
 
 var statusValues = []string{"packing", "shipped", "delivered"}

@@ -14,6 +14,8 @@ type Field struct {
 	Optional bool
 	// FreeText says that the string "null" could be meant as a value.
 	FreeText bool
+	// NotEmpty says that the empty string cannot be.
+	NotEmpty bool
 	// Secret keeps the value out of reports.
 	Secret bool
 }

@@ -113,7 +113,7 @@ func (d *Decoder) Next() bool {
 				continue
 			}
 			// Anything else that may turn out to be a null is left to nextInAnyOrder.
-			if value[0] == 'n' || value[0] <= ' ' || strings.HasPrefix(value, quotedNull) {
+			if value[0] == 'n' || value[0] <= ' ' || strings.HasPrefix(value, quotedNull) || strings.HasPrefix(value, emptyString) {
 				break
 			}
 		}
@@ -228,19 +228,6 @@ func (d *Decoder) startValue(f *frame) bool {
 	d.field = field
 	f.settled++
 	return true
-}
-
-func (d *Decoder) consumeNull(field *field) bool {
-	switch c := d.peek(); {
-	case c == 'n':
-		d.literal("null")
-		return true
-	case c == '"' && !field.FreeText && !d.opts.Exact && strings.HasPrefix(d.text[d.pos:], quotedNull):
-		d.pos += len(quotedNull)
-		d.repair(`read the string "null" as null`)
-		return true
-	}
-	return false
 }
 
 // nextDefault goes through the fields without a value: it reports those that

@@ -145,6 +145,7 @@ func (d *Decoder) passUnicode(i int) int {
 	text := d.text
 	if text[i] < ' ' {
 		d.pos = i
+		d.findings().hasRawControl = true
 		d.syntax(`an escape such as \n in place of a control character`)
 		return i
 	}

@@ -75,6 +75,9 @@ type Report struct {
 	MaskedIssues, MaskedRepairs []Issue
 	// Interrupted is the context's error, if it or the timeout ended the decoding.
 	Interrupted error
+
+	// hasRawControl says that decoding stopped at a control character inside a string.
+	hasRawControl bool
 }
 
 // Binding joins a tool of the manifest to its code.
@@ -113,6 +116,14 @@ var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 // Decode runs decode on the JSON object in text. The value's strings may share
 // text's memory. The report is nil if there is nothing to report.
 func Decode(text string, opts Options, decode func(*Decoder) any) (any, *Report) {
+	v, report := decodeText(text, opts, decode)
+	if report != nil && report.hasRawControl && !opts.Exact {
+		return decodeEscaped(text, opts, decode)
+	}
+	return v, report
+}
+
+func decodeText(text string, opts Options, decode func(*Decoder) any) (any, *Report) {
 	d := decoders.Get().(*Decoder)
 	d.opts, d.text, d.used = opts, text, newBudget(text)
 	d.opts.setDefaults()

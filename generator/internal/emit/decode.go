@@ -147,7 +147,11 @@ func (e *emitter) read(t *model.Type, p place, s scope) []jen.Code {
 	case model.String:
 		return call(e.wire("Enum"), e.stringTable(e.enumName(t, s), t.Rules.Enum))
 	case model.Pointer:
-		return e.decode(t.Elem, e.allocated(p), s)
+		body := e.decode(t.Elem, e.allocated(p), s)
+		if t.Nullable {
+			return []jen.Code{jen.If(jen.Op("!").Add(e.d()).Dot("Null").Call()).Block(body...)}
+		}
+		return body
 	case model.Embedded:
 		return e.decode(t.Elem, p.field(t.Selector), s)
 	case model.Slice:
@@ -257,7 +261,12 @@ func (e *emitter) fieldTable(def *model.Def) jen.Code {
 		for _, flag := range []struct {
 			name string
 			set  bool
-		}{{"Optional", field.Optional}, {"FreeText", field.Optional && field.FreeText()}, {"Secret", field.Secret}} {
+		}{
+			{"Optional", field.Optional},
+			{"FreeText", field.Optional && field.FreeText()},
+			{"NotEmpty", field.Optional && field.NotEmpty()},
+			{"Secret", field.Secret},
+		} {
 			if flag.set {
 				row = append(row, jen.Id(flag.name).Op(":").Add(e.predeclared("true")))
 				content += flag.name

@@ -119,6 +119,9 @@ func (b *builder) field(m member) *Field {
 	if value := t.Value(); tag.Quoted && (value.Kind == Int || value.Kind == Float || value.Kind == Bool) {
 		value.Quoted = true
 	}
+	if tag.NullableItems {
+		b.allowNullItems(t, m.at)
+	}
 	if tag.Required && tag.Optional {
 		b.errorf(m.at, "it is tagged both required and nullable, but in a strict schema null means not given; remove one")
 	}

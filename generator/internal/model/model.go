@@ -117,6 +117,8 @@ type Type struct {
 	Hint string
 	// Meanings holds the comments of an enum's constants.
 	Meanings map[string]string
+	// Nullable says that a Pointer, which is an item, may be null.
+	Nullable bool
 	// Quoted is the json tag's string option.
 	Quoted bool
 	// Validates says that the value has a Validate method. A struct's is in its Def.

@@ -160,6 +160,9 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 		s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s}}
 	}
 	s.Description = description
+	if t.Nullable {
+		return orNull(s)
+	}
 	return s
 }
 
