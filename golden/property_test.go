@@ -129,7 +129,7 @@ func asEnforced(schema object, pointer string, moved object) object {
 			for name, child := range children {
 				converted[name] = asEnforced(child.(object), pointer+"/"+keyword+"/"+name, moved)
 				branches, _ := child.(object)["anyOf"].([]any)
-				if keyword == "properties" && branches != nil && branches[len(branches)-1].(object)["type"] == "null" {
+				if keyword == "properties" && branches != nil && branches[len(branches)-1].(object)["type"] == "null" && name != "value" {
 					s["required"] = slices.DeleteFunc(slices.Clone(s["required"].([]any)), func(required any) bool { return required == name })
 				}
 			}

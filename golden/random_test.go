@@ -88,9 +88,9 @@ func (in *inventor) shape(depth int) shape {
 	}
 	switch in.IntN(9) {
 	case 0, 1:
-		return in.list(in.shape(depth - 1))
+		return in.list(in.sometimesNull(in.shape(depth - 1)))
 	case 2:
-		return in.dictionary(in.shape(depth - 1))
+		return in.dictionary(in.sometimesNull(in.shape(depth - 1)))
 	case 3:
 		return in.structure(depth-1, "")
 	case 4:
@@ -99,9 +99,22 @@ func (in *inventor) shape(depth int) shape {
 	return in.leaf()
 }
 
+// sometimesNull may turn a scalar item into a pointer that can be null.
+func (in *inventor) sometimesNull(item shape) shape {
+	if !item.scalar || in.IntN(3) > 0 {
+		return item
+	}
+	return shape{spelling: "*" + item.spelling, rules: append(slices.Clone(item.rules), "nullableItems"), sample: func() (any, any) {
+		if in.IntN(2) == 0 {
+			return nil, nil
+		}
+		return item.sample()
+	}}
+}
+
 func (in *inventor) list(item shape) shape {
 	// A rule for lists would go to the outer one, and []any is not a list of strings.
-	if item.spelling == "any" || slices.ContainsFunc(item.rules, func(rule string) bool { return strings.Contains(rule, "Items") }) {
+	if item.spelling == "any" || slices.ContainsFunc(item.rules, isListRule) {
 		item = in.oneOf("bool", "", true, false)
 	}
 	prefix, rules, least, most := "[]", pick(in.Rand, "", "minItems=1 maxItems=2", "uniqueItems"), 1, 2
@@ -119,6 +132,8 @@ func (in *inventor) list(item shape) shape {
 		return sent, want
 	}}
 }
+
+func isListRule(rule string) bool { return strings.Contains(rule, "Items") && rule != "nullableItems" }
 
 func (in *inventor) dictionary(value shape) shape {
 	if value.spelling == "any" || slices.ContainsFunc(value.rules, func(rule string) bool { return strings.Contains(rule, "Properties") }) {

@@ -91,6 +91,17 @@ func (c *comparison) value(path string, before, after *node) {
 	}
 }
 
+// item compares the items of a list or the values of a map, where null is a value and does not mean "not given".
+func (c *comparison) item(path string, before, after *node) {
+	switch was, is := c.before.view(before).nullable, c.after.view(after).nullable; {
+	case was && !is:
+		c.add(path, Breaking, "null no longer allowed")
+	case is && !was:
+		c.add(path, Compatible, "null now allowed")
+	}
+	c.value(path, before, after)
+}
+
 func (c *comparison) shape(path string, was, is view) {
 	from, to := was.typeName(), is.typeName()
 	if from == "union" && to == "object" || from == "object" && to == "union" {
@@ -116,10 +127,10 @@ func (c *comparison) shape(path string, was, is view) {
 		wasKey, wasValue := was.entryOf()
 		isKey, isValue := is.entryOf()
 		c.value(path+"[].key", wasKey, isKey)
-		c.value(path+"[].value", wasValue, isValue)
+		c.item(path+"[].value", wasValue, isValue)
 	case "array":
 		if was.Items != nil && is.Items != nil {
-			c.value(path+"[]", was.Items, is.Items)
+			c.item(path+"[]", was.Items, is.Items)
 		}
 	case "object":
 		c.object(path, was.node, is.node)
