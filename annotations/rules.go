@@ -22,6 +22,9 @@ type Rules struct {
 	Format             string
 
 	Enum, Default, Examples []string
+
+	// Validate lists the rules of a validate tag that no keyword states. Only the generator sets it.
+	Validate string
 }
 
 var (

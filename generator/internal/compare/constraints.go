@@ -39,6 +39,8 @@ func (c *comparison) constraints(path string, was, is *node, wasInteger bool) {
 			if !isRespelt {
 				report(k.Name, before, after, after != "")
 			}
+		case constraint.WhenRuleIsGained:
+			report(k.Name, before, after, gainsRule(before, after))
 		default: // bounds come first, and members last
 		}
 	}

@@ -42,6 +42,7 @@ func TestEveryKeywordTightensInItsOwnDirection(t *testing.T) {
 		"minProperties":    {"object", "1", "2", Compatible},
 		"maxProperties":    {"object", "2", "1", Compatible},
 		"uniqueItems":      {"array", "", "true", ""},
+		"validate":         {"string", `"omitzero,min=2,ip|email"`, `"ip,min=3"`, Compatible},
 	}
 	for _, k := range constraint.Keywords {
 		t.Run(k.Name, func(t *testing.T) {

@@ -41,6 +41,7 @@ const (
 	WhenLowered                       // an upper bound
 	UnlessDivisor                     // a step, which loosens if it divides the old one
 	WhenMemberIsLost                  // a list of what is allowed
+	WhenRuleIsGained                  // a list of rules
 )
 
 // Keyword is one row of the table.
@@ -77,7 +78,7 @@ func (k *Keyword) IsBound() bool { return k.Tightens == WhenRaised || k.Tightens
 
 func (k *Keyword) callFor(shape Shape) Call {
 	for _, call := range k.calls {
-		if shape.In(call.on) {
+		if shape.In(call.on) || call.onAll {
 			return call
 		}
 	}
@@ -89,6 +90,8 @@ type Slot struct {
 	// Read returns the value as text, or nil if it is not set. Only a list has several elements.
 	Read func(*annotations.Rules) []string
 	Copy func(to, from *annotations.Rules)
+	// Write is set for a number or a count, and takes it as text.
+	Write func(r *annotations.Rules, value string)
 	// Number is set if the value is a number of the field's own type, which the model checks and respells.
 	Number func(*annotations.Rules) *string
 	// Counts says that the value is a number of characters, items or keys.
@@ -114,6 +117,7 @@ func text(field func(*annotations.Rules) *string) Slot {
 func number(field func(*annotations.Rules) *string) Slot {
 	s := text(field)
 	s.Number = field
+	s.Write = func(r *annotations.Rules, value string) { *field(r) = value }
 	return s
 }
 
@@ -125,6 +129,7 @@ func count(field func(*annotations.Rules) **int) Slot {
 		return []string{strconv.Itoa(*n)}
 	})
 	s.Counts = true
+	s.Write = func(r *annotations.Rules, value string) { *field(r) = new(parse[int](value)) }
 	return s
 }
 
@@ -162,6 +167,8 @@ const (
 // Call is the function of package wire that checks a keyword on some shapes.
 type Call struct {
 	on Shape
+	// onAll says that it takes any value, even one without a shape.
+	onAll bool
 	// Func is empty if the decoder enforces the rule by itself.
 	Func     string
 	Argument Argument
@@ -182,10 +189,13 @@ type Check struct {
 // Lower lists the checks that rules ask of a value, in the order in which they run.
 func Lower(shape Shape, rules annotations.Rules) []Check {
 	var checks []Check
+	unchecked := implied(shape, rules)
 	for _, k := range Keywords {
+		isText := shape.In(String|Duration) && !k.Counts || k.Name == Tagged
 		if values := k.Read(&rules); values != nil {
-			isText := shape.In(String|Duration) && !k.Counts
 			checks = append(checks, Check{Keyword: k, Call: k.callFor(shape), Values: values, IsText: isText, goPattern: rules.GoPattern})
+		} else if values := k.Read(&unchecked); values != nil {
+			checks = append(checks, Check{Keyword: k, Values: values, IsText: isText})
 		}
 	}
 	return checks

@@ -112,4 +112,10 @@ var Keywords = []*Keyword{
 			{on: OtherSlice | OtherArray, Func: "UniqueValues", Argument: NotPassed, run: alone(wire.UniqueValues[[]any])},
 		},
 	},
+	{
+		// It has no sentence, since the model words each rule as a hint.
+		Name: Tagged, WordsOnly: true, Tightens: WhenRuleIsGained,
+		Slot:  text(func(r *annotations.Rules) *string { return &r.Validate }),
+		calls: []Call{{onAll: true, Func: "Meets", Argument: AsStrings, run: meets}},
+	},
 }

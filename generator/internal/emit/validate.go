@@ -81,11 +81,11 @@ func (e *emitter) checks(t *model.Type, c jen.Code, p place, s scope) []jen.Code
 // ruleChecks returns one line for each of t's own rules.
 func (e *emitter) ruleChecks(t *model.Type, c jen.Code, p place, s scope) []jen.Code {
 	var lines []jen.Code
-	value := p.value()
-	if t.Kind == model.Array {
-		value = jen.Add(p.expr).Index(jen.Op(":"))
-	}
 	for _, check := range t.Checks() {
+		value := p.value()
+		if t.Kind == model.Array && check.Name != constraint.Tagged {
+			value = jen.Add(p.expr).Index(jen.Op(":"))
+		}
 		if check.Func != "" {
 			arguments := append([]jen.Code{c, value}, e.checkArguments(t, check, s)...)
 			lines = append(lines, e.wire(check.Func).Call(arguments...))

@@ -22,6 +22,9 @@ type builder struct {
 	pkg     *Package
 	// libraries are those that //toolgen:package names after reads=.
 	libraries []string
+	// unreadTag is the first field with a validate tag that is not read, and unreadKey is that tag's name.
+	unreadTag site
+	unreadKey string
 
 	defs typeutil.Map // of *Def
 	// open holds the definitions that are being built, the innermost last.

@@ -109,7 +109,7 @@ func (b *builder) field(m member) *Field {
 		Description: cmp.Or(tag.Rules.Description, describe(b.program.Comment(goField.Pos()).Text, goField.Name())),
 		Optional:    !tag.Required && (t.Kind == Pointer || tag.Omit || tag.Optional || tag.Rules.Default != nil),
 	}
-	for _, ignored := range tag.Ignored {
+	for _, ignored := range slices.DeleteFunc(slices.Clone(tag.Ignored), isValidateTag) {
 		b.note(m.at, RuleUnenforced, "%s is not enforced, and the model does not see it; "+
 			"state the rule in the jsonschema tag or a Validate method", ignored)
 	}
@@ -132,6 +132,9 @@ func (b *builder) field(m member) *Field {
 	rules.Title, rules.Description, rules.Default, rules.Examples = "", "", nil, nil
 	errorsBefore := b.diags.Errors
 	b.constrain(t, rules, m.at)
+	if b.diags.Errors == errorsBefore {
+		b.readValidateTags(field, m)
+	}
 	if b.diags.Errors == errorsBefore {
 		b.addValues(field, tag.Rules.Default, tag.Rules.Examples, m.at)
 	}

@@ -42,6 +42,9 @@ func asClause(message string) string {
 // judge decodes one value and runs t's checks on it.
 func judge(d *wire.Decoder, t *Type) any {
 	value := decodeValue(d, t)
+	if t.Kind == Text || t.Kind == Custom {
+		return value // their own rules are about what the unmarshaler makes
+	}
 	for _, check := range append(t.Checks(), layoutChecks(t)...) {
 		check.Run(d.Check(), value)
 	}

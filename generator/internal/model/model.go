@@ -233,6 +233,11 @@ func (t *Type) Shape() constraint.Shape {
 		return constraint.OtherArray
 	case Known, Free:
 		return t.Known.shape
+	case Ref:
+		if t.Def.Body == nil {
+			return 0
+		}
+		return t.Def.Body.Shape()
 	default:
 		return 0
 	}

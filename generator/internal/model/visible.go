@@ -15,10 +15,11 @@ import (
 type member struct {
 	name string
 	// path leads through embedded structs, and ends with the field.
-	path  []*types.Var
-	index []int
-	tag   annotations.Tag
-	at    site
+	path   []*types.Var
+	index  []int
+	tag    annotations.Tag
+	rawTag reflect.StructTag
+	at     site
 }
 
 func (m member) field() *types.Var { return m.path[len(m.path)-1] }
@@ -82,6 +83,7 @@ func (b *builder) directFields(t types.Type, parent member, isResult bool) (fiel
 			}
 			continue
 		}
+		m.rawTag = reflect.StructTag(s.Tag(i))
 		var problems []annotations.Problem
 		m.tag, problems = annotations.ParseTag(s.Tag(i))
 		if isResult {

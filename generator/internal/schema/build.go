@@ -124,7 +124,7 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 			description = cmp.Or(description, layer.Doc)
 		}
 		hints = append(hints, strings.TrimSpace(layer.Hint))
-		if layer.Kind == model.Known || layer.Kind == model.Free {
+		if layer != inner || layer.Kind == model.Free || layer.Kind == model.Ref {
 			moved = append(moved, keywordsOf(layer)...)
 		}
 		if layer == inner {
