@@ -68,6 +68,9 @@ func (e *emitter) loopVar(name string, s scope) string {
 
 // plainDecoder returns a function that decodes t by itself, or nil.
 func (e *emitter) plainDecoder(t *model.Type) jen.Code {
+	if t.Proto != model.NotProto {
+		return e.protoDecoder(t)
+	}
 	switch t.Kind {
 	case model.Bool, model.Int, model.Float, model.String:
 		if !t.Quoted && (t.Kind != model.String || t.Rules.Enum == nil) {
@@ -153,6 +156,9 @@ func (e *emitter) read(t *model.Type, p place, s scope) []jen.Code {
 		}
 		return body
 	case model.Embedded:
+		if t.Oneof != nil {
+			return e.readOneof(t, p, s)
+		}
 		return e.decode(t.Elem, p.field(t.Selector), s)
 	case model.Slice:
 		if plain := e.plainDecoder(t.Elem); plain != nil {

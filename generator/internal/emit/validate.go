@@ -56,6 +56,9 @@ func (e *emitter) checks(t *model.Type, c jen.Code, p place, s scope) []jen.Code
 	case model.Pointer:
 		body = e.unlessNil(p, e.checks(t.Elem, c, place{p.operand(), true}, s))
 	case model.Embedded:
+		if t.Oneof != nil {
+			return e.oneofChecks(t, c, p, s)
+		}
 		body = e.checks(t.Elem, c, p.field(t.Selector), s)
 	case model.Slice, model.Array:
 		body = e.ruleChecks(t, c, p, s)

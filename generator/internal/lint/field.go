@@ -36,6 +36,9 @@ func (r reporter) description(f *model.Field) {
 	case restates(f.Description, f.Name) && inner.Rules.Enum == nil && inner.Def == nil:
 		r.warn(f.Pos, restatesName, "the description of %s only repeats its name; add its unit, its form or an example", f.Name)
 	}
+	if f.Generated {
+		return // the remaining fixes are tags
+	}
 	isOpenString := inner.Kind == model.String && inner.Rules.Enum == nil
 	if isOpenString && inner.Rules.Pattern == "" && inner.Rules.Format == "" && listsClosedSet(f.Description) {
 		r.warn(f.Pos, undeclaredEnum, "the description of %s lists its values, but any string is accepted; "+

@@ -166,6 +166,7 @@ func (p *Program) walk(pkg *Package, file *ast.File, node ast.Node, signature bo
 		case *ast.StructType:
 			for _, field := range n.Fields.List {
 				p.noteField(field)
+				p.reachOneof(pkg, field)
 				if signature || field.Names == nil || slices.ContainsFunc(field.Names, (*ast.Ident).IsExported) {
 					p.walk(pkg, file, field.Type, signature)
 				}

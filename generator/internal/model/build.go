@@ -22,6 +22,8 @@ type builder struct {
 	pkg     *Package
 	// libraries are those that //toolgen:package names after reads=.
 	libraries []string
+	// suggestedProtobuf says that the package has been warned about reads=protobuf.
+	suggestedProtobuf bool
 	// unreadTag is the first field with a validate tag that is not read, and unreadKey is that tag's name.
 	unreadTag site
 	unreadKey string

@@ -12,12 +12,17 @@ import (
 func (b *builder) fillStruct(def *Def, s *types.Struct, at site) {
 	found := b.visibleFields(def.Go, false)
 	for _, m := range found.members {
+		if fields, isProto := b.protoFields(def, m); isProto {
+			def.Fields = append(def.Fields, fields...)
+			continue
+		}
 		field := b.field(m)
 		field.Path = b.selector(def.Go, m)
 		def.Fields = append(def.Fields, field)
 	}
 	isJSON, _ := unmarshaler(def.Go, "UnmarshalJSON")
-	if len(found.members) == 0 && slices.ContainsFunc(slices.Collect(s.Fields()), holdsHiddenState) && len(b.open) > 1 && !b.isVariant() {
+	hidesState := !isMessage(def.Go) && slices.ContainsFunc(slices.Collect(s.Fields()), holdsHiddenState)
+	if len(found.members) == 0 && hidesState && len(b.open) > 1 && !b.isVariant() {
 		b.errorf(at, `%s has no exported fields, so nothing could be sent in it; `+
 			`export some, give it an UnmarshalText method, or leave the field out with json:"-"`, b.spell(def.Go))
 	}
@@ -32,7 +37,7 @@ func (b *builder) fillStruct(def *Def, s *types.Struct, at site) {
 		}
 	}
 	// After UnmarshalJSON, the hook runs on the finished value and not on its form.
-	if !isJSON && b.hasValidate(def.Go, at) {
+	if (!isJSON || b.isReadMessage(def.Go)) && b.hasValidate(def.Go, at) {
 		def.Hooks = append(def.Hooks, nil)
 	}
 }

@@ -121,6 +121,9 @@ type Type struct {
 	Nullable bool
 	// Quoted is the json tag's string option.
 	Quoted bool
+	// Proto is set for a form of protobuf's own, and Oneof for an Embedded that is a member of a oneof.
+	Proto Proto
+	Oneof *Oneof
 	// Validates says that the value has a Validate method. A struct's is in its Def.
 	Validates bool
 }
@@ -169,6 +172,8 @@ type Field struct {
 	Description string
 	Optional    bool
 	Secret      bool
+	// Generated says that protoc-gen-go wrote the field, so its tag is not the user's to edit.
+	Generated bool
 	// Default and Examples are JSON.
 	Default  string
 	Examples []string

@@ -10,3 +10,6 @@ func isMessage(t types.Type) bool {
 	_, isStruct := inner.Underlying().(*types.Struct)
 	return isStruct && function != nil && from < 0
 }
+
+// isReadMessage reports whether t is a message that travels as protojson has it.
+func (b *builder) isReadMessage(t types.Type) bool { return b.reads("protobuf") && isMessage(t) }

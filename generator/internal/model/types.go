@@ -46,6 +46,9 @@ func (b *builder) resolve(t types.Type, at site) *Type {
 	if known := knownType(t); known != nil {
 		return known.use()
 	}
+	if proto := b.protoType(t, at); proto != nil {
+		return proto
+	}
 	if _, isInterface := t.Underlying().(*types.Interface); !isInterface {
 		if own := b.selfDecoding(t, at); own != nil {
 			return own
@@ -98,7 +101,8 @@ func (b *builder) collection(t types.Type, at site) *Type {
 			return knownAnyMap.use()
 		}
 		key := b.typeOf(u.Key(), at)
-		if !slices.Contains([]Kind{String, Int, Text, Invalid}, key.Kind) {
+		isProtoKey := key.Kind == Bool && b.reads("protobuf")
+		if !isProtoKey && !slices.Contains([]Kind{String, Int, Text, Invalid}, key.Kind) {
 			return b.errorf(at, "a map's key cannot be %s; use a string, an integer or a type with UnmarshalText", b.spell(u.Key()))
 		}
 		return &Type{Kind: Map, Key: key, Elem: b.typeOf(u.Elem(), at)}

@@ -213,7 +213,7 @@ func (f *form) mapShape(t *model.Type) (*jsonschema.Schema, []keyword) {
 	}
 	s := &jsonschema.Schema{Type: "object", AdditionalProperties: f.value(t.Elem, "", nil)}
 	key := *t.Key
-	key.Quoted = key.Kind == model.Int
+	key.Quoted = key.Kind == model.Int || key.Kind == model.Bool
 	switch names := keywordsOf(key.Form()); {
 	case len(names) == 0 && !key.Quoted:
 	case f.target.Keeps("propertyNames", nil):

@@ -1,0 +1,112 @@
+package wire
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/toolgen/toolgen/internal/protoform"
+	"github.com/toolgen/toolgen/runtime/internal/formats"
+)
+
+// ProtoInt decodes one of protobuf's 64-bit integers, which travel inside strings. A bare number is a repair.
+func ProtoInt[T ~int64 | ~uint64](d *Decoder, v *T) {
+	c := d.peek()
+	isBare := isDigit(c) || c == '-'
+	if !isBare || d.opts.Exact {
+		Quoted(d, v, Int[T])
+		return
+	}
+	d.repair("read a number that belongs inside a string")
+	Int(d, v)
+}
+
+// protoTime is the content of a Timestamp or a Duration.
+type protoTime struct {
+	seconds int64
+	nanos   int32
+}
+
+// ProtoTimestamp decodes the fields of a google.protobuf.Timestamp.
+func ProtoTimestamp(d *Decoder, seconds *int64, nanos *int32) {
+	var value protoTime
+	parsed(d, &value, formats.WantDateTime+", in the years 1 to 9999", parseTimestamp)
+	*seconds, *nanos = value.seconds, value.nanos
+}
+
+func parseTimestamp(s string) (protoTime, bool) {
+	t, ok := formats.DateTime(s)
+	if year := t.UTC().Year(); !ok || year < 1 || year > 9999 {
+		return protoTime{}, false
+	}
+	return protoTime{t.Unix(), int32(t.Nanosecond())}, true
+}
+
+var (
+	secondsPattern   = &Pattern{Text: protoform.DurationPattern}
+	fieldMaskPattern = &Pattern{Text: protoform.FieldMaskPattern}
+)
+
+// ProtoDuration decodes the fields of a google.protobuf.Duration.
+func ProtoDuration(d *Decoder, seconds *int64, nanos *int32) {
+	var value protoTime
+	parsed(d, &value, `seconds followed by s, such as "90s" or "1.5s", within 10000 years`, func(s string) (protoTime, bool) {
+		if !secondsPattern.matches(d, s) {
+			return protoTime{}, false
+		}
+		return parseSeconds(s)
+	})
+	*seconds, *nanos = value.seconds, value.nanos
+}
+
+// parseSeconds converts text that matches secondsPattern, whose parts are sure to parse.
+func parseSeconds(s string) (protoTime, bool) {
+	const tenThousandYears = 315_576_000_000
+	unsigned, negative := strings.CutPrefix(strings.TrimSuffix(s, "s"), "-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	seconds, _ := strconv.ParseInt(whole, 10, 64)
+	nanos, _ := time.ParseDuration("0." + fraction + "s")
+	switch {
+	case seconds > tenThousandYears:
+		return protoTime{}, false
+	case negative:
+		return protoTime{-seconds, -int32(nanos)}, true
+	}
+	return protoTime{seconds, int32(nanos)}, true
+}
+
+// ProtoFieldMask decodes the paths of a google.protobuf.FieldMask. It takes
+// protojson's lowerCamelCase, and also the names by which the model knows the fields.
+func ProtoFieldMask(d *Decoder, paths *[]string) {
+	parsed(d, paths, `field paths with commas between them, such as "name,address.city"`, func(s string) ([]string, bool) {
+		if !fieldMaskPattern.matches(d, s) {
+			return nil, false
+		}
+		if s == "" || !d.spend((strings.Count(s, ",")+1)*sizeOf[string]()) {
+			return nil, true
+		}
+		return strings.Split(underscored(s), ","), true
+	})
+}
+
+func underscored(camel string) string {
+	var snake strings.Builder
+	for _, c := range []byte(camel) {
+		if 'A' <= c && c <= 'Z' {
+			snake.WriteByte('_')
+			c += 'a' - 'A'
+		}
+		snake.WriteByte(c)
+	}
+	return snake.String()
+}
+
+// ProtoOneof sets a oneof to a new member of type M, and returns that. It reports a oneof that has one already.
+func ProtoOneof[M, I any](d *Decoder, oneof *I, members []string) *M {
+	if any(*oneof) != nil {
+		d.fault("cannot be given as well; send at most one of " + quoteList(members) + ", and null for the others")
+	}
+	member := new(M)
+	*oneof = any(member).(I)
+	return member
+}
