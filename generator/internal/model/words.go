@@ -45,9 +45,10 @@ func Capitalize(s string) string {
 
 var listItem = regexp.MustCompile(`^(\s|[-*+•] |\d+[.)] |# )`)
 
-// describe turns a Go comment into a description: lines that were only wrapped
+// describe turns a Go comment into a description: markers and notes are left out, lines that were only wrapped
 // are joined, and the leading Go name, which means nothing to a model, goes.
 func describe(comment, goName string) string {
+	comment, _ = splitComment(comment)
 	var text strings.Builder
 	previous := ""
 	for line := range strings.Lines(strings.TrimSpace(comment)) {
