@@ -36,7 +36,8 @@ const (
 var rules = []string{
 	toolDescription, paramDescription, restatesName, nameVerb, nearDuplicate, tooManyTools, enumCase, undeclaredEnum,
 	undeclaredDef, deepNesting, unanchored, secretText, credential, budget, propertyName,
-	model.RuleUnenforced, model.RuleForeignEnum, model.RuleBuildConstraint, model.RuleUnusedDirective, everything,
+	model.RuleUnenforced, model.RuleForeignEnum, model.RuleBuildConstraint, model.RuleUnusedDirective,
+	model.RuleResult, everything,
 }
 
 // reporter warns on behalf of one tool, or of the package.
@@ -83,11 +84,19 @@ func Run(pkg *model.Package, tools []*schema.Tool, diags *diag.List) {
 // Notes reports only what the model noticed while it was built.
 func Notes(pkg *model.Package, diags *diag.List) {
 	r := reporter{diags, pkg.NoLint}
-	r.notes(pkg.Notes)
+	toolAt := map[token.Pos]*model.Tool{}
 	for _, tool := range pkg.Tools {
+		toolAt[tool.Pos] = tool
 		for _, def := range tool.Args.Defs() {
 			r.on(tool).notes(def.Notes)
 		}
+	}
+	for _, note := range pkg.Notes {
+		owner := r
+		if tool := toolAt[note.Pos]; tool != nil {
+			owner = r.on(tool)
+		}
+		owner.warn(note.Pos, note.Rule, "%s", note.Message)
 	}
 }
 

@@ -33,16 +33,13 @@ const partType = "github.com/toolgen/toolgen/runtime.Part"
 
 // result returns the way to describe a handler's result, or nil for one that is sent as text or parts.
 func (b *builder) result(t types.Type, at site) func() *Result {
-	switch t.Underlying().(type) {
-	case *types.Chan, *types.Signature:
-		b.errorf(at, "its result, %s, has no JSON form; return a value that has", b.spell(t))
-	}
 	if types.Identical(t, types.Typ[types.String]) || qualifiedName(t) == partType {
 		return nil
 	}
 	if list, ok := types.Unalias(t).(*types.Slice); ok && qualifiedName(list.Elem()) == partType {
 		return nil
 	}
+	b.checkResult(t, at)
 	return func() *Result { return (&resultBuilder{builder: b}).describe(t) }
 }
 
@@ -125,11 +122,7 @@ func (b *resultBuilder) describeStruct(t types.Type) *Result {
 	for _, m := range b.visibleFields(t, true).members {
 		goField := m.field()
 		field := ResultField{Name: m.name, Result: b.describe(goField.Type())}
-		// A field behind an embedded pointer is left out when that pointer is nil.
-		field.Optional = m.tag.Omit || slices.ContainsFunc(m.path[:len(m.path)-1], func(embedded *types.Var) bool {
-			_, isPointer := dereference(embedded.Type())
-			return isPointer
-		})
+		field.Optional = m.tag.Omit || m.isBehindPointer()
 		if m.tag.Quoted && slices.Contains([]string{"integer", "number", "boolean"}, field.Type) {
 			field.Type = "string"
 		}

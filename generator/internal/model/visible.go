@@ -24,6 +24,14 @@ type member struct {
 
 func (m member) field() *types.Var { return m.path[len(m.path)-1] }
 
+// isBehindPointer reports whether the field is left out of a result when an embedded pointer is nil.
+func (m member) isBehindPointer() bool {
+	return slices.ContainsFunc(m.path[:len(m.path)-1], func(embedded *types.Var) bool {
+		_, isPointer := dereference(embedded.Type())
+		return isPointer
+	})
+}
+
 type layout struct {
 	members []member
 	// embedded holds the structs whose fields were promoted, outer ones first.
