@@ -13,7 +13,7 @@ import (
 	"github.com/toolgen/toolgen/internal/toolid"
 )
 
-// Directive is a [*Tool], [*Output], [*Enum], [*Union], [*Variant], [*Type] or [*Package].
+// Directive is a [*Tool], [*Param], [*Output], [*Enum], [*Union], [*Variant], [*Type] or [*Package].
 type Directive interface{ keys() map[string]setter }
 
 // Tool is //toolgen:tool.
@@ -27,6 +27,8 @@ type Tool struct {
 	ReadOnly, Destructive, Serial, Once, Approve, Strict bool
 	// Idempotent says that a second run with the same arguments changes nothing more.
 	Idempotent bool
+	// For names a method that is declared elsewhere, as Type.Method, with its package if that is another.
+	For string
 }
 
 // Output is //toolgen:output.
@@ -83,6 +85,7 @@ func (t *Tool) keys() map[string]setter {
 		"name":     text(&t.Name, toolid.Name, toolNameFix),
 		"group":    text(&t.Group, toolid.Name, toolNameFix),
 		"version":  text(&t.Version, toolid.Version, "use dotted numbers, such as 2 or 1.3"),
+		"for":      text(&t.For, typeName, "name a method with its type, such as pb.OrdersClient.GetOrder"),
 		"doc":      text(&t.Doc, anything, "name a file"),
 		"tags":     list(&t.Tags, nil),
 		"nolint":   list(&t.NoLint, nil),
@@ -189,6 +192,7 @@ func list(into *[]string, allowed []string) setter {
 
 var directives = map[string]func() Directive{
 	"tool":    func() Directive { return &Tool{Strict: true} },
+	"param":   func() Directive { return &Param{} },
 	"output":  func() Directive { return &Output{Strict: true} },
 	"enum":    func() Directive { return &Enum{} },
 	"union":   func() Directive { return &Union{Discriminator: "type"} },
@@ -224,7 +228,11 @@ func ParseDirective(comment string) (Directive, []Problem) {
 		return nil, found
 	}
 	directive := newDirective()
-	parseArguments(comment, len(start[0]), directive.keys(), &found)
+	keysAt := len(start[0])
+	if param, ok := directive.(*Param); ok {
+		keysAt = param.readTarget(comment, keysAt, &found)
+	}
+	parseArguments(comment, keysAt, directive.keys(), &found)
 	switch d := directive.(type) {
 	case *Type:
 		if d.As == "" && found == nil {

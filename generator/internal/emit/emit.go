@@ -80,18 +80,31 @@ func (e *emitter) declare(code jen.Code) {
 }
 
 func (e *emitter) entryPoints() {
-	var receivers []*types.Named
-	byReceiver := map[*types.Named][]*model.Tool{}
-	for _, tool := range e.pkg.Tools {
-		if receiver := tool.Handler.Receiver; tool.Entry == model.FromFunc {
-			if byReceiver[receiver] == nil {
-				receivers = append(receivers, receiver)
-			}
-			byReceiver[receiver] = append(byReceiver[receiver], tool)
-		}
+	type owner struct {
+		receiver *types.Named
+		function string
 	}
-	for _, receiver := range receivers {
-		e.toolsFunc(receiver, byReceiver[receiver])
+	var owners []owner
+	byOwner := map[owner][]*model.Tool{}
+	for _, tool := range e.pkg.Tools {
+		if tool.Entry != model.FromFunc {
+			continue
+		}
+		key := owner{receiver: tool.Handler.Receiver}
+		if tool.Constructor != "" {
+			key = owner{function: tool.Constructor}
+		}
+		if byOwner[key] == nil {
+			owners = append(owners, key)
+		}
+		byOwner[key] = append(byOwner[key], tool)
+	}
+	for _, key := range owners {
+		if key.function != "" {
+			e.offerFunc(byOwner[key])
+		} else {
+			e.toolsFunc(key.receiver, byOwner[key])
+		}
 	}
 	for _, tool := range e.pkg.Tools {
 		e.tool = tool
@@ -101,6 +114,9 @@ func (e *emitter) entryPoints() {
 		case model.Output:
 			e.output(tool)
 		case model.FromFunc:
+			if tool.Handler.Gathered != nil {
+				e.gatheredStruct(tool)
+			}
 		}
 	}
 }
@@ -118,14 +134,19 @@ func (e *emitter) toolsFunc(receiver *types.Named, tools []*model.Tool) {
 		}
 		head.Params(jen.Id(self).Add(receiverType))
 	}
+	e.declare(jen.Commentf("%s returns the %s's tools.", e.pkg.Func, owner).Line().
+		Add(head).Id(e.pkg.Func).Params().Add(e.returnTools(self, tools)))
+}
+
+// returnTools returns the result type and body of a function that binds tools: methods of self, if that is not empty.
+func (e *emitter) returnTools(self string, tools []*model.Tool) jen.Code {
 	arguments := []jen.Code{jen.Id(e.manifest)}
 	for _, tool := range tools {
 		e.tool = tool
 		arguments = append(arguments, e.bind(tool, e.handler(tool, strings.TrimPrefix(self+"."+tool.GoName, "."))))
 	}
-	e.declare(jen.Commentf("%s returns the %s's tools.", e.pkg.Func, owner).Line().
-		Add(head).Id(e.pkg.Func).Params().Op("*").Add(e.qual(runtimePath, "runtime", "Toolset")).Block(
-		jen.Return(e.qual(runtimePath, "runtime", "Generated").Custom(onePerLine("(", ")"), arguments...))))
+	return jen.Op("*").Add(e.qual(runtimePath, "runtime", "Toolset")).Block(
+		jen.Return(e.qual(runtimePath, "runtime", "Generated").Custom(onePerLine("(", ")"), arguments...)))
 }
 
 func onePerLine(open, end string) jen.Options {
@@ -148,41 +169,6 @@ func (e *emitter) bind(tool *model.Tool, handler jen.Code) jen.Code {
 		return e.wire("BindPointer").Call(manifestName(tool), decoder, handler)
 	}
 	return e.wire("Bind").Call(manifestName(tool), decoder, handler)
-}
-
-// handler returns the function itself if it has the usual signature, and else a closure that has.
-func (e *emitter) handler(tool *model.Tool, function string) jen.Code {
-	h := tool.Handler
-	if h.Context && tool.Args != nil && h.ReturnsValue && h.ReturnsError {
-		return jen.Id(function)
-	}
-	ctx, args, argsType := "_", "_", jen.Code(jen.Struct())
-	var passed []jen.Code
-	if h.Context {
-		ctx = e.names.local("ctx")
-		passed = append(passed, jen.Id(ctx))
-	}
-	if tool.Args != nil {
-		args, argsType = e.names.local("args"), e.spell(tool.Args.Go)
-		passed = append(passed, jen.Id(args))
-		if h.PointerArgs {
-			argsType = jen.Op("*").Add(argsType)
-		}
-	}
-	call := jen.Id(function).Call(passed...)
-	var body []jen.Code
-	switch {
-	case h.ReturnsValue && h.ReturnsError:
-		body = append(body, jen.Return(call))
-	case h.ReturnsValue:
-		body = append(body, jen.Return(call, e.predeclared("nil")))
-	case h.ReturnsError:
-		body = append(body, jen.Return(jen.Lit("ok"), call))
-	default:
-		body = append(body, call, jen.Return(jen.Lit("ok"), e.predeclared("nil")))
-	}
-	return jen.Func().Params(jen.Id(ctx).Add(e.qual("context", "context", "Context")), jen.Id(args).Add(argsType)).
-		Params(e.anyType(), e.predeclared("error")).Block(body...)
 }
 
 func (e *emitter) constructor(tool *model.Tool) {

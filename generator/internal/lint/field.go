@@ -30,8 +30,11 @@ func (r reporter) description(f *model.Field) {
 	for t := f.Type; t != nil; t = t.Elem {
 		hasTypeDoc = hasTypeDoc || t.Doc != "" || t.Hint != "" && t.Kind != model.Known && t.Kind != model.Free
 	}
+	undescribed := f.Description == "" && !hasTypeDoc && inner.Rules.Enum == nil && inner.Def == nil
 	switch {
-	case f.Description == "" && !hasTypeDoc && inner.Rules.Enum == nil && inner.Def == nil:
+	case undescribed && f.Param != "":
+		r.warn(f.Pos, paramDescription, `%s has no description; say what it means with //toolgen:param %s description="…"`, f.Name, f.Param)
+	case undescribed:
 		r.warn(f.Pos, paramDescription, "%s has no description; say in a comment what it means, with its unit or an example", f.Name)
 	case restates(f.Description, f.Name) && inner.Rules.Enum == nil && inner.Def == nil:
 		r.warn(f.Pos, restatesName, "the description of %s only repeats its name; add its unit, its form or an example", f.Name)

@@ -12,9 +12,12 @@ import (
 type Directive struct {
 	Value annotations.Directive
 	Pos   token.Pos
-	// At most one of Func and Type is set.
-	Func *ast.FuncDecl
-	Type *ast.TypeSpec
+	// At most one of Func, Type and Method is set.
+	Func   *ast.FuncDecl
+	Type   *ast.TypeSpec
+	Method *Method
+	// Params holds the //toolgen:param directives that go with a tool.
+	Params []Directive
 
 	file *ast.File
 }
@@ -67,6 +70,7 @@ func (pkg *Package) indexSpecs(file *ast.File, decl *ast.GenDecl, owners map[*as
 	}
 	for _, spec := range decl.Specs {
 		if spec, ok := spec.(*ast.TypeSpec); ok {
+			pkg.indexMethods(spec, owners)
 			owners[spec.Doc] = Directive{Type: spec}
 			if len(decl.Specs) == 1 {
 				owners[decl.Doc] = Directive{Type: spec}
@@ -80,6 +84,7 @@ func (pkg *Package) indexSpecs(file *ast.File, decl *ast.GenDecl, owners map[*as
 
 func (p *Program) readDirectives(pkg *Package, file *ast.File, owners map[*ast.CommentGroup]Directive) {
 	for _, group := range file.Comments {
+		var found []Directive
 		for _, comment := range group.List {
 			// Near misses are looked for only where the user can correct them, and even they have a colon.
 			mayBeDirective := strings.HasPrefix(comment.Text, "//toolgen:") || pkg.Own && strings.Contains(comment.Text, ":")
@@ -100,8 +105,9 @@ func (p *Program) readDirectives(pkg *Package, file *ast.File, owners map[*ast.C
 				p.diags.Errorf(d.Pos, "%s is not on %s; put it in the comment directly above one, with no blank line between", name, place)
 				continue
 			}
-			pkg.Directives = append(pkg.Directives, d)
+			found = append(found, d)
 		}
+		pkg.Directives = append(pkg.Directives, p.joinGroup(group, found)...)
 	}
 }
 
@@ -109,8 +115,9 @@ func (p *Program) readDirectives(pkg *Package, file *ast.File, owners map[*ast.C
 func misplaced(d Directive) string {
 	_, isPackage := d.Value.(*annotations.Package)
 	_, isTool := d.Value.(*annotations.Tool)
+	_, isParam := d.Value.(*annotations.Param)
 	switch {
-	case isPackage, d.IsForAnother(), d.Type != nil, isTool && d.Func != nil:
+	case isPackage, isParam, d.IsForAnother(), d.Type != nil, isTool && (d.Func != nil || d.Method != nil):
 		return ""
 	case isTool:
 		return "a function, method or struct"
@@ -118,12 +125,14 @@ func misplaced(d Directive) string {
 	return "a type"
 }
 
-// IsForAnother reports whether the directive names its type with for=, and so may stand anywhere.
+// IsForAnother reports whether the directive names its subject with for=, and so may stand anywhere.
 func (d Directive) IsForAnother() bool {
 	switch value := d.Value.(type) {
 	case *annotations.Type:
 		return value.For != ""
 	case *annotations.Enum:
+		return value.For != ""
+	case *annotations.Tool:
 		return value.For != ""
 	}
 	return false

@@ -44,7 +44,7 @@ type Program struct {
 	Roots []*Package
 
 	diags     *diag.List
-	packages  map[*packages.Package]*Package
+	packages  map[string]*Package // by ID, since a package may be listed twice
 	byTypes   map[*types.Package]*Package
 	comments  map[token.Pos]Comment
 	sizes     map[measured]typeSize
@@ -52,6 +52,8 @@ type Program struct {
 	sizeLimit string
 	// unlisted holds, by path, the packages that were listed later.
 	unlisted map[string]*Package
+	// byPath holds the packages that only a for= names.
+	byPath map[string]*packages.Package
 }
 
 // Package is one package's source and types.
@@ -96,7 +98,7 @@ func Load(config Config, diags *diag.List) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{
-		diags: diags, packages: map[*packages.Package]*Package{},
+		diags: diags, packages: map[string]*Package{}, byPath: map[string]*packages.Package{},
 		byTypes: map[*types.Package]*Package{}, comments: map[token.Pos]Comment{}, sizes: map[measured]typeSize{},
 		tags: config.Tags, sizeLimit: config.SizeLimit, unlisted: map[string]*Package{},
 	}
@@ -115,6 +117,11 @@ func Load(config Config, diags *diag.List) (*Program, error) {
 	}
 	for _, root := range wanted {
 		p.check(root)
+		for _, d := range root.Directives {
+			if d.Method != nil && d.Method.Home != nil {
+				p.check(d.Method.Home)
+			}
+		}
 	}
 	return p, nil
 }
@@ -179,14 +186,14 @@ func firstError(l *packages.Package) string {
 }
 
 func (p *Program) of(l *packages.Package) *Package {
-	if p.packages[l] == nil {
+	if p.packages[l.ID] == nil {
 		m := l.Module
-		p.packages[l] = &Package{
+		p.packages[l.ID] = &Package{
 			Dir: l.Dir, listed: l, reached: map[string]bool{},
 			Own: m != nil && (m.Main || m.Replace != nil && m.Replace.Version == ""),
 		}
 	}
-	return p.packages[l]
+	return p.packages[l.ID]
 }
 
 // Package returns the source of a checked package, or nil.

@@ -25,6 +25,8 @@ func (p *Program) reachAnnotated(pkg *Package) {
 			if d.Func.Recv.NumFields() > 0 {
 				p.reachPromoted(pkg, baseTypeName(d.Func.Recv.List[0].Type), name, receivers)
 			}
+		case d.generates() && d.Method != nil:
+			p.reachMethod(pkg, d)
 		case d.Type != nil:
 			p.reach(pkg, d.Type.Name.Name)
 		}

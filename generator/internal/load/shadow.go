@@ -38,12 +38,14 @@ func (p *Program) reachPromoted(pkg *Package, typeName, member string, seen map[
 	seen[spec] = true
 	for _, file := range pkg.files {
 		for _, method := range methodsNamed(file, member) {
+			p.comments[method.Name.Pos()] = Comment{Text: method.Doc.Text()}
 			p.walk(pkg, file, method.Type, true)
 		}
 	}
 	for _, field := range membersOf(spec.Type) {
 		if field.Names != nil {
 			if slices.ContainsFunc(field.Names, func(id *ast.Ident) bool { return id.Name == member }) {
+				p.noteField(field)
 				p.walk(pkg, decl.file, field.Type, true)
 			}
 			continue

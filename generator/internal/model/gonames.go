@@ -38,7 +38,7 @@ func (b *builder) checkGoNames() {
 	dotImports := b.program.DotImports(b.source)
 	functions, receivers := map[string]*Tool{}, map[*types.Named]bool{}
 	for _, tool := range b.pkg.Tools {
-		if receiver := tool.Handler.Receiver; receiver != nil {
+		if receiver := tool.Handler.Receiver; receiver != nil && tool.Constructor == "" {
 			if !receivers[receiver] {
 				b.checkMethodName(receiver)
 			}
@@ -48,6 +48,8 @@ func (b *builder) checkGoNames() {
 		name, fix := b.pkg.Func, renameOrSetFunc
 		if tool.Entry != FromFunc {
 			name, fix = tool.Constructor, "rename it, or the struct "+tool.GoName
+		} else if tool.Constructor != "" {
+			name = tool.Constructor
 		}
 		switch other := functions[name]; {
 		case other == nil:
@@ -56,8 +58,15 @@ func (b *builder) checkGoNames() {
 		case other.Entry != FromFunc || tool.Entry != FromFunc:
 			b.diags.Errorf(tool.Pos, "%s and %s at %s would both generate %s; rename one",
 				tool.GoName, other.GoName, b.where(other.Pos), name)
+		case !isSameOwner(tool.Handler.Receiver, other.Handler.Receiver):
+			b.diags.Errorf(tool.Pos, "%s and %s at %s are methods of two types that would both generate %s; "+
+				"give one type an alias, and name that in for=", tool.GoName, other.GoName, b.where(other.Pos), name)
 		}
 	}
+}
+
+func isSameOwner(a, b *types.Named) bool {
+	return a == b || a != nil && b != nil && types.Identical(a, b)
 }
 
 func (b *builder) checkFunctionName(name, fix string, dotImports []load.DotImport) {
@@ -88,6 +97,8 @@ func generatedFunctions(directives []load.Directive) []string {
 		switch {
 		case isOutput:
 			_, name = structNames(d.Type.Name.Name, Output)
+		case isTool && d.Method != nil:
+			name = offerName(d.Method, load.Func(directives))
 		case isTool && d.Func == nil:
 			_, name = structNames(d.Type.Name.Name, FromStruct)
 		case isTool && d.Func.Recv == nil:

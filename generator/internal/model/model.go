@@ -49,7 +49,7 @@ type Tool struct {
 	Pos         token.Pos
 	GoName      string
 	Description string
-	// Constructor names the generated function, for an entry that is not FromFunc.
+	// Constructor names the generated function, for an entry that is not FromFunc, a method of an interface, or for=.
 	Constructor string
 	// Versioned says that another tool of the package has the same name.
 	Versioned bool
@@ -71,6 +71,12 @@ type Handler struct {
 	PointerArgs     bool
 	ReturnsValue    bool
 	ReturnsError    bool
+	// Gathered is the struct that stands for plain parameters, if the handler has those.
+	Gathered *types.Named
+	// Variadic says that Gathered ends with a variadic parameter, and Options that one is left empty.
+	Variadic, Options bool
+	// TakesMessage says that the arguments are a protobuf message, and ReturnsMessages that the result may hold some.
+	TakesMessage, ReturnsMessages bool
 }
 
 // Kind is the way in which a type travels.
@@ -177,6 +183,8 @@ type Field struct {
 	// Default and Examples are JSON.
 	Default  string
 	Examples []string
+	// Param is what //toolgen:param calls the field, if it stands for a handler's parameter.
+	Param string
 }
 
 // Step is one selector.

@@ -15,13 +15,13 @@ import (
 	"github.com/toolgen/toolgen/internal/toolid"
 )
 
-// tool returns nil for a directive that declares no tool or output.
+// tool returns nil for a directive that declares no tool or output, or names a method that is not there.
 func (b *builder) tool(d load.Directive) *Tool {
 	tool := &Tool{}
 	switch value := d.Value.(type) {
 	case *annotations.Tool:
 		tool.Tool = *value
-		if d.Func == nil {
+		if d.Type != nil {
 			tool.Entry = FromStruct
 		}
 	case *annotations.Output:
@@ -31,22 +31,35 @@ func (b *builder) tool(d load.Directive) *Tool {
 		return nil
 	}
 	var stem string
-	if tool.Entry == FromFunc {
-		tool.Pos, tool.GoName, stem = d.Func.Name.Pos(), d.Func.Name.Name, d.Func.Name.Name
-		b.handler(tool, d.Func)
-	} else {
+	var function *types.Func
+	switch {
+	case d.Func != nil:
+		function = b.declaredFunc(tool, d.Func)
+	case d.Method != nil:
+		function = b.offeredMethod(tool, d)
+		if function == nil {
+			return nil
+		}
+	default:
 		tool.Pos, tool.GoName = d.Type.Name.Pos(), d.Type.Name.Name
 		stem = b.structEntry(tool)
 	}
+	comment := b.program.Comment(tool.Pos).Text
+	if function != nil {
+		b.handler(tool, function.Signature(), d)
+	}
+	if d.Method != nil {
+		comment = cmp.Or(d.Method.Doc, b.program.Comment(function.Pos()).Text)
+	}
 	at := site{tool.Pos, b.source.Types, tool.GoName}
 	if tool.Name == "" {
-		tool.Name = SnakeCase(stem)
+		tool.Name = SnakeCase(cmp.Or(stem, tool.GoName))
 		if !toolid.Name.MatchString(tool.Name) {
 			b.errorf(at, "providers refuse the name %q; set one of 1 to 64 ASCII letters, digits, _ or - with name=", tool.Name)
 		}
 	}
 	tool.Version = cmp.Or(tool.Version, toolid.FirstVersion)
-	tool.Description = describe(b.program.Comment(tool.Pos).Text, tool.GoName)
+	tool.Description = describe(comment, tool.GoName)
 	if tool.Doc != "" {
 		tool.Description = b.readDoc(tool.Doc, site{d.Pos, at.pkg, at.name})
 	}
@@ -62,7 +75,7 @@ func (b *builder) structEntry(tool *Tool) string {
 	object := b.source.Types.Scope().Lookup(tool.GoName)
 	if object == nil {
 		b.errorf(at, "generated code cannot refer to this type; give it a name")
-	} else if generic, ok := object.Type().(interface{ TypeParams() *types.TypeParamList }); ok && generic.TypeParams().Len() > 0 {
+	} else if isGeneric(object.Type()) {
 		b.errorf(at, "a generic type has no one schema; annotate an alias of an instance, such as type X = %s[int]", tool.GoName)
 	} else {
 		tool.Args = b.arguments(object.Type(), at)
@@ -70,32 +83,38 @@ func (b *builder) structEntry(tool *Tool) string {
 	return stem
 }
 
-const signatures = "a handler takes (ctx, T), (ctx, *T), (T), (ctx) or nothing, where T is a struct, " +
-	"and returns (R, error), R, error or nothing"
-
-func (b *builder) handler(tool *Tool, decl *ast.FuncDecl) {
+// declaredFunc fills in a tool whose directive is on its function. The result is nil after an error.
+func (b *builder) declaredFunc(tool *Tool, decl *ast.FuncDecl) *types.Func {
+	tool.Pos, tool.GoName = decl.Name.Pos(), decl.Name.Name
 	at := site{tool.Pos, b.source.Types, tool.GoName}
 	function := b.function(decl)
 	if function == nil {
 		b.errorf(at, "generated code cannot call this function; "+
 			"give it a name of its own, and a receiver that compiles and is not generic")
-		return
+		return nil
 	}
-	signature, h := function.Signature(), &tool.Handler
+	signature := function.Signature()
 	if signature.TypeParams().Len() > 0 || signature.RecvTypeParams().Len() > 0 {
 		b.errorf(at, "a generic handler has no one schema; annotate a plain function that calls it")
-		return
+		return nil
 	}
 	if receiver := signature.Recv(); receiver != nil {
 		t, isPointer := dereference(receiver.Type())
-		h.Receiver, _ = t.(*types.Named)
-		h.PointerReceiver = isPointer
+		tool.Handler.Receiver, _ = t.(*types.Named)
+		tool.Handler.PointerReceiver = isPointer
 	}
+	return function
+}
+
+func (b *builder) handler(tool *Tool, signature *types.Signature, d load.Directive) {
+	at, h := site{tool.Pos, b.source.Types, tool.GoName}, &tool.Handler
 	params := slices.Collect(signature.Params().Variables())
 	h.Context = len(params) > 0 && isNamed(params[0].Type(), "context", "Context")
 	if h.Context {
 		params = params[1:]
 	}
+	h.Variadic = signature.Variadic()
+	b.parameters(tool, params, d)
 	results := slices.Collect(signature.Results().Variables())
 	h.ReturnsError = len(results) > 0 && types.Identical(results[len(results)-1].Type(), errorType)
 	if h.ReturnsError {
@@ -103,19 +122,12 @@ func (b *builder) handler(tool *Tool, decl *ast.FuncDecl) {
 	}
 	h.ReturnsValue = len(results) == 1
 	switch {
-	case len(params) > 1 || signature.Variadic():
-		b.errorf(at, "it has too many parameters; %s", signatures)
 	case len(results) > 1:
-		b.errorf(at, "it has too many results, or its last is not of type error; %s", signatures)
-	case len(params) == 1:
-		var t types.Type
-		t, h.PointerArgs = dereference(params[0].Type())
-		if !h.PointerArgs {
-			t = params[0].Type()
-		}
-		tool.Args = b.arguments(t, site{params[0].Pos(), at.pkg, at.name})
-	}
-	if h.ReturnsValue {
+		b.errorf(at, "it has too many results, or its last is not of type error; return (R, error), R, error or nothing")
+	case !h.ReturnsValue:
+	case isStream(results[0].Type()):
+		b.errorf(at, streamFault)
+	default:
 		tool.DescribeResult = b.result(results[0].Type(), at)
 	}
 }
@@ -147,10 +159,15 @@ func (b *builder) function(decl *ast.FuncDecl) *types.Func {
 // arguments builds the type at a schema's root, which has to be an object.
 func (b *builder) arguments(t types.Type, at site) *Type {
 	args := b.typeOf(t, at)
-	if form := args.Form(); form.Kind != Invalid && (form.Kind != Ref || !form.Def.IsStruct() || args.Kind == Pointer) {
+	if args.Form().Kind != Invalid && !isObject(args) {
 		return b.errorf(at, "arguments must be an object, and %s is not a plain struct; make it a field of one", b.spell(t))
 	}
 	return args
+}
+
+func isObject(t *Type) bool {
+	form := t.Form()
+	return form.Kind == Ref && form.Def.IsStruct() && t.Kind != Pointer
 }
 
 // IsStruct reports whether d is neither a union nor a collection.
