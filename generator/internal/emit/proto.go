@@ -2,6 +2,7 @@ package emit
 
 import (
 	"go/types"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -15,13 +16,19 @@ func (e *emitter) protoDecoder(t *model.Type) jen.Code {
 	}
 	named := types.Unalias(t.Go).(*types.Named)
 	content := "decoder of " + named.String()
+	if t.Proto == model.ProtoEnum {
+		content += strings.Join(t.Elem.Rules.Enum, " ") // a tag may have narrowed it
+	}
 	if e.tables[content] == "" {
-		e.tables[content] = e.names.global("decode" + named.Obj().Name())
+		e.tables[content] = e.names.global("decode" + joinedName(named))
 		body := e.protoBody(t, named)
 		e.pending = append(e.pending, jen.Func().Id(e.tables[content]).Add(e.decoderParams(e.spell(t.Go))).Block(body...))
 	}
 	return jen.Id(e.tables[content])
 }
+
+// joinedName drops the underscores from the name of a nested type, such as Parcel_Handling.
+func joinedName(t *types.Named) string { return strings.ReplaceAll(t.Obj().Name(), "_", "") }
 
 func (e *emitter) protoBody(t *model.Type, named *types.Named) []jen.Code {
 	v := pointerVar(e.names.local("v"))
@@ -48,7 +55,7 @@ func (e *emitter) protoEnumBody(t *model.Type, named *types.Named, v place) []je
 	}
 	return []jen.Code{
 		jen.Var().Add(name).Add(e.predeclared("string")),
-		e.wire("Enum").Call(e.d(), jen.Op("&").Add(name), e.stringTable(unexported(object.Name())+"Values", t.Elem.Rules.Enum)),
+		e.wire("Enum").Call(e.d(), jen.Op("&").Add(name), e.stringTable(unexported(joinedName(named))+"Values", t.Elem.Rules.Enum)),
 		v.value().Op("=").Add(e.spell(t.Go)).Call(numbers.Index(name)),
 	}
 }

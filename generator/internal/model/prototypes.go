@@ -133,11 +133,10 @@ func (b *builder) protoEnum(t *types.Named, at site) *Type {
 	if names == nil {
 		return b.errorf(at, "%s has no map %s_value to name its members; generate it again with protoc-gen-go", b.spell(t), object.Name())
 	}
-	row := &KnownType{
-		kind: Known, form: annotations.Rules{Enum: names},
-		decode: decoding(func(d *wire.Decoder, name *string) { wire.Enum(d, name, names) }),
-	}
+	row := &KnownType{kind: Known, form: annotations.Rules{Enum: names}}
 	built := row.use()
+	// The members are read when a value is judged, since a tag may narrow them first.
+	row.decode = decoding(func(d *wire.Decoder, name *string) { wire.Enum(d, name, built.Elem.Rules.Enum) })
 	built.Proto, built.Elem.Meanings = ProtoEnum, meanings
 	built.Doc = describe(b.program.Comment(object.Pos()).Text, object.Name())
 	return built

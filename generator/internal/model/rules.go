@@ -86,7 +86,9 @@ func memberType(t *Type) *Type {
 // restrict applies a tag's enum, which may narrow a type's own, and checks the members against the other rules.
 func (b *builder) restrict(t *Type, listed []string, at site) {
 	target := t.Innermost()
-	if listed != nil && (innermostKnown(t) != nil || !constraint.Named(constraint.Enum).Fits(target.Shape())) {
+	known := innermostKnown(t)
+	hasFixedForm := known != nil && known.Proto != ProtoEnum
+	if listed != nil && (hasFixedForm || !constraint.Named(constraint.Enum).Fits(target.Shape())) {
 		b.errorf(at, "enum does not apply to %s; remove it, or check the rule in a Validate method", b.spell(t.Go))
 		return
 	}
