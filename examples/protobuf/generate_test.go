@@ -1,0 +1,55 @@
+package protobuf_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// copyOf returns a copy of a package in testdata. It stays inside the module, whose requirements it needs.
+func copyOf(t *testing.T, name string) string {
+	dir, err := os.MkdirTemp("testdata", "run")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", name))); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func runGo(t *testing.T, dir string, arguments ...string) (string, error) {
+	command := exec.CommandContext(t.Context(), "go", arguments...)
+	command.Dir = dir
+	output, err := command.CombinedOutput()
+	return string(output), err
+}
+
+func TestMessagesOfOtherModules(t *testing.T) {
+	dir := copyOf(t, "published")
+	for _, arguments := range [][]string{{"tool", "toolgen"}, {"vet"}, {"test"}} {
+		if output, err := runGo(t, dir, arguments...); err != nil {
+			t.Fatalf("go %s: %v\n%s", arguments, err, output)
+		}
+	}
+}
+
+func TestMessagesNameTheFix(t *testing.T) {
+	const line = `"//toolgen:package reads=protobuf"`
+	for _, test := range []struct {
+		name, want string
+		fails      bool
+	}{
+		{"unread", line, false},
+		{"unreadoneof", "it is a protobuf oneof; to offer its members, add the line " + line, true},
+		{"opaque", "API_HYBRID", true},
+	} {
+		output, err := runGo(t, copyOf(t, test.name), "tool", "toolgen")
+		if (err != nil) != test.fails || strings.Count(output, test.want) != 1 {
+			t.Errorf("%s: want %q once, got %v\n%s", test.name, test.want, err, output)
+		}
+	}
+}
