@@ -123,7 +123,7 @@ func (t *tool) handleAndRemember(ctx context.Context, req Request) (any, error) 
 		return value, err
 	}
 	// A result that cannot be rendered fails the call a moment later.
-	if out, err := render(value, &t.config.limits); err == nil {
+	if out, err := t.render(value); err == nil {
 		for _, f := range caches {
 			f.cache.remember(key, out, f.maxAge)
 		}

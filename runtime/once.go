@@ -168,7 +168,7 @@ func (c *onceCall) interrupted(ctx context.Context) bool {
 }
 
 func (c *onceCall) withResult(value any) onceRecord {
-	out, err := render(value, &c.ledger.tool.config.limits)
+	out, err := c.ledger.tool.render(value)
 	if err != nil {
 		out = resultNotKept
 	}

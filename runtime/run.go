@@ -130,12 +130,12 @@ func (e *execution) execute() {
 func (e *execution) render() (rendering, error) {
 	stored := e.stored.Load()
 	if stored == nil || !stored.Truncated {
-		return render(e.value, &e.tool.config.limits)
+		return e.tool.render(e.value)
 	}
 	if reflect.DeepEqual(e.value, stored.value()) {
 		return *stored, nil
 	}
-	out, err := render(e.value, &e.tool.config.limits)
+	out, err := e.tool.render(e.value)
 	out.Truncated = true
 	return out, err
 }

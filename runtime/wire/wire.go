@@ -88,6 +88,8 @@ type Binding struct {
 	Decode func(*Decoder) any
 	// Call runs the handler on what Decode returned.
 	Call func(ctx context.Context, args any) (any, error)
+	// Prepare, if it is set, turns a result into what encoding/json is to write for it.
+	Prepare func(result any) (any, error)
 }
 
 // Bind makes the binding of one tool.

@@ -202,7 +202,7 @@ func members(v reflect.Value) []member {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		inner := reflect.Indirect(value)
 		switch {
-		case value.IsZero():
+		case value.IsZero(), isMessageCache(v.Type(), field):
 		case field.Anonymous && name == "" && inner.Kind() == reflect.Struct && !isText(inner.Type()):
 			found = append(found, members(inner)...)
 		default:
