@@ -31,6 +31,8 @@ type Tag struct {
 
 var (
 	tagPair = regexp.MustCompile(`^ *([^\x00- :"\x7f]+):("(?:[^"\\]|\\.)*")`)
+	// descriptionTags hold a description. The first that is present wins.
+	descriptionTags = strings.Fields("jsonschema_description description doc desc dc des")
 	// foreignTags are other libraries' constraints.
 	foreignTags = strings.Fields(`validate binding valid jsonschema_extras default minimum maximum exclusiveMinimum exclusiveMaximum
 		multipleOf minLength maxLength pattern format minItems maxItems uniqueItems enums`)
@@ -95,7 +97,12 @@ func (t *Tag) parseJSON(value string, offset int, found *problems) {
 
 // parseSingles reads the dialects that have one tag for each keyword.
 func (t *Tag) parseSingles(values map[string]string, offsets map[string]int, found *problems) {
-	t.Rules.Description = strings.TrimSpace(cmp.Or(t.Rules.Description, values["jsonschema_description"], values["description"]))
+	for _, key := range descriptionTags {
+		if values[key] != "-" {
+			t.Rules.Description = cmp.Or(t.Rules.Description, values[key])
+		}
+	}
+	t.Rules.Description = strings.TrimSpace(t.Rules.Description)
 	if members := values["enum"]; members != "" {
 		if t.Rules.Enum != nil {
 			found.add(offsets["enum"], "the enum is given in two tags; keep one")
@@ -144,6 +151,9 @@ type segment struct {
 }
 
 func (t *Tag) parseSchema(value string, offset int, found *problems) {
+	if value == "" {
+		return
+	}
 	if value == "-" {
 		t.Skip = true
 		return

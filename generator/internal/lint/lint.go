@@ -37,7 +37,7 @@ var rules = []string{
 	toolDescription, paramDescription, restatesName, nameVerb, nearDuplicate, tooManyTools, enumCase, undeclaredEnum,
 	undeclaredDef, deepNesting, unanchored, secretText, credential, budget, propertyName,
 	model.RuleUnenforced, model.RuleForeignEnum, model.RuleBuildConstraint, model.RuleUnusedDirective,
-	model.RuleResult, everything,
+	model.RuleResult, model.RuleHiddenField, model.RuleForeignName, everything,
 }
 
 // reporter warns on behalf of one tool, or of the package.

@@ -25,6 +25,8 @@ type Directive struct {
 // Comment is the documentation of a declared name.
 type Comment struct {
 	Text string
+	// Aside is what Text leaves out of a field's comments: the one on its line, and go-swagger's directives.
+	Aside string
 	// Tag is the position of a field's tag, and RawTag says that offsets within it can be trusted.
 	Tag    token.Pos
 	RawTag bool
@@ -32,6 +34,24 @@ type Comment struct {
 
 // Comment returns the documentation of the name declared at pos.
 func (p *Program) Comment(pos token.Pos) Comment { return p.comments[pos] }
+
+func aside(field *ast.Field) string {
+	var text strings.Builder
+	if field.Doc.Text() != "" {
+		text.WriteString(field.Comment.Text())
+	}
+	for _, group := range []*ast.CommentGroup{field.Doc, field.Comment} {
+		if group == nil {
+			continue
+		}
+		for _, comment := range group.List {
+			if strings.HasPrefix(comment.Text, "//swagger:") {
+				text.WriteString(strings.TrimPrefix(comment.Text, "//") + "\n")
+			}
+		}
+	}
+	return text.String()
+}
 
 func firstText(groups ...*ast.CommentGroup) string {
 	for _, group := range groups {

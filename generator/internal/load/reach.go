@@ -202,7 +202,7 @@ func (p *Program) reachImported(pkg *Package, file *ast.File, qualifier, name st
 }
 
 func (p *Program) noteField(field *ast.Field) {
-	comment := Comment{Text: firstText(field.Doc, field.Comment)}
+	comment := Comment{Text: firstText(field.Doc, field.Comment), Aside: aside(field)}
 	if field.Tag != nil {
 		comment.Tag, comment.RawTag = field.Tag.Pos(), field.Tag.Value[0] == '`'
 	}

@@ -11,12 +11,14 @@ import (
 
 func (b *builder) fillStruct(def *Def, s *types.Struct, at site) {
 	found := b.visibleFields(def.Go, false)
+	b.reviewForeignStruct(def, found.embedded)
 	for _, m := range found.members {
 		if fields, isProto := b.protoFields(def, m); isProto {
 			def.Fields = append(def.Fields, fields...)
 			continue
 		}
 		field := b.field(m)
+		b.reviewForeign(field, m)
 		field.Path = b.selector(def.Go, m)
 		def.Fields = append(def.Fields, field)
 	}

@@ -94,6 +94,7 @@ func (b *builder) directFields(t types.Type, parent member, isResult bool) (fiel
 		m.rawTag = reflect.StructTag(s.Tag(i))
 		var problems []annotations.Problem
 		m.tag, problems = annotations.ParseTag(s.Tag(i))
+		m.tag.Ignored = slices.DeleteFunc(m.tag.Ignored, isReviewedTag)
 		if isResult {
 			m.tag.Skip = reflect.StructTag(s.Tag(i)).Get("json") == "-"
 		} else if !m.tag.Skip {
