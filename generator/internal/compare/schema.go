@@ -14,6 +14,8 @@ type view struct {
 	variants    []*node
 	nullable    bool
 	description string
+	// reference is the node with the $ref, which has the rules of that one use.
+	reference *node
 }
 
 func (e *entry) view(n *node) view {
@@ -26,7 +28,7 @@ func (e *entry) view(n *node) view {
 		v.nullable = v.nullable || len(branches) < len(v.AnyOf)
 		switch def := e.Parameters.Definitions[strings.TrimPrefix(v.Ref, "#/$defs/")]; {
 		case def != nil:
-			v.node = def
+			v.node, v.reference = def, v.node
 		case len(branches) == 1 && !hasDiscriminator(branches[0]):
 			v.node = branches[0]
 		default:
@@ -80,6 +82,9 @@ func (v view) typeName() string {
 func (c *comparison) value(path string, before, after *node) {
 	was, is := c.before.view(before), c.after.view(after)
 	count := len(c.changes)
+	if was.reference != nil && is.reference != nil {
+		c.constraints(path, was.reference, is.reference, false)
+	}
 	if pair := [2]*node{was.node, is.node}; !c.seen[pair] {
 		c.seen[pair] = true
 		c.shape(path, was, is)

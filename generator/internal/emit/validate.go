@@ -75,6 +75,10 @@ func (e *emitter) checks(t *model.Type, c jen.Code, p place, s scope) []jen.Code
 	default:
 		body = e.ruleChecks(t, c, p, s)
 	}
+	if t.IsBytes() && t.Elem.Checks() != nil {
+		text := e.qual("encoding/base64", "base64", "StdEncoding").Dot("EncodeToString").Call(p.value())
+		body = append(body, e.ruleChecks(t.Elem, c, place{text, false}, s)...)
+	}
 	if t.Validates {
 		body = append(body, e.wire("Validate").Call(c, p.address()))
 	}

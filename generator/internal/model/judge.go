@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -83,7 +84,13 @@ func decodeValue(d *wire.Decoder, t *Type) any {
 		}
 		return items
 	case Known, Free:
-		return t.Known.decode(d)
+		value := t.Known.decode(d)
+		if bytes, ok := value.([]byte); ok {
+			for _, check := range t.Elem.Checks() {
+				check.Run(d.Check(), base64.StdEncoding.EncodeToString(bytes))
+			}
+		}
+		return value
 	case Text:
 		return decodeText(d, t)
 	case Map:

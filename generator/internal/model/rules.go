@@ -21,6 +21,10 @@ func (b *builder) constrain(t *Type, rules annotations.Rules, at site) {
 			continue
 		}
 		target, fixed := holder(t, k)
+		if bytes := innermostKnown(t); target == nil && bytes.IsBytes() && k.Counts && k.Fits(constraint.Slice) {
+			countBytes(bytes, k, given[0])
+			continue
+		}
 		if target == nil {
 			b.errorf(at, "%s does not apply to %s; %s", k.Name, b.spell(t.Go), alternative(k, t))
 			continue
@@ -38,9 +42,24 @@ func (b *builder) constrain(t *Type, rules annotations.Rules, at site) {
 	for part := t; part != nil; part = part.Elem {
 		b.checkBounds(part, at)
 	}
+	if bytes := innermostKnown(t); bytes.IsBytes() && bytes.Rules.Validate != "" {
+		b.checkCounts(&Type{Rules: annotations.Rules{MinItems: rules.MinItems, MaxItems: rules.MaxItems}}, at)
+	}
 	if b.diags.Errors == errorsBefore {
 		b.restrict(t, rules.Enum, at)
 	}
+}
+
+// IsBytes reports whether t travels as base64. The keywords for strings are then about that text.
+func (t *Type) IsBytes() bool { return t != nil && t.Known == knownBytes }
+
+// countBytes keeps minItems or maxItems as a tagged rule, since a string's schema has neither.
+func countBytes(t *Type, k *constraint.Keyword, count string) {
+	name := "max="
+	if k.Tightens == constraint.WhenRaised {
+		name = "min="
+	}
+	addTagged(t, name+count, false)
 }
 
 func innermostKnown(t *Type) *Type {
@@ -56,7 +75,7 @@ func holder(t *Type, k *constraint.Keyword) (target *Type, fixed bool) {
 		if k.Fits(t.Shape()) {
 			return t, fixed
 		}
-		fixed = fixed || t.Kind == Known
+		fixed = fixed || t.Kind == Known && !t.IsBytes()
 	}
 	return nil, false
 }

@@ -45,17 +45,9 @@ func (b *builder) readValidateTags(field *Field, m member) {
 			field.Optional = true
 		}
 	}
-	if !b.reads("validate") {
-		return
-	}
-	for part := field.Type; part != nil; part = part.Elem {
-		describeTagged(part)
-		if part.Key != nil {
-			describeTagged(part.Key)
-		}
-	}
+	describeTagged(field.Type)
 	// A default stands in for a missing value, and is judged by the same rules.
-	if m.tag.Rules.Default == nil && tagsRefuseZero(m.field().Type(), m.rawTag) {
+	if b.reads("validate") && m.tag.Rules.Default == nil && tagsRefuseZero(m.field().Type(), m.rawTag) {
 		field.Optional = false
 		if m.tag.Optional {
 			b.errorf(m.at, "it is tagged optional, but its validate rules refuse a missing value; "+
@@ -169,6 +161,11 @@ func ruleKind(t types.Type) tagrule.Kind { return tagrule.KindOf(zeroOf(t).Type(
 
 // describeTagged puts the rules that have no keyword into words.
 func describeTagged(t *Type) {
+	if t == nil {
+		return
+	}
+	describeTagged(t.Key)
+	describeTagged(t.Elem)
 	if t.Rules.Validate == "" {
 		return
 	}
