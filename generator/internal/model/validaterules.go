@@ -82,11 +82,22 @@ func (r *tagReader) compile(t *Type, texts []string, isPointer bool) []tagTerm {
 			r.unknown = append(r.unknown, strconv.Quote(text))
 		case err != nil:
 			r.errorf(r.member.at, "the %s tag's %s does not fit %s; %v", r.key, text, r.spell(t.Go), err)
+		case exempt && !isArray && startsAfterZero(rule, kind):
+			if kind.IsNumber() {
+				terms = append(terms, r.compile(t, []string{"min=0"}, isPointer)...)
+			}
 		default:
 			terms = append(terms, tagTerm{rule, text, exempt && !rule.Holds(zero)})
 		}
 	}
 	return terms
+}
+
+// startsAfterZero reports whether a rule is a lower bound that leaves no gap above zero.
+func startsAfterZero(rule tagrule.Rule, kind tagrule.Kind) bool {
+	isWhole := kind != tagrule.Float32 && kind != tagrule.Float64
+	return slices.Equal(rule.Limits, []tagrule.Limit{{Lower: true, Exclusive: true, Value: "0"}}) ||
+		isWhole && slices.Equal(rule.Limits, []tagrule.Limit{{Lower: true, Value: "1"}})
 }
 
 // hasZeroToRefuse is false for a union, and for the structs on which the library passes over required.
