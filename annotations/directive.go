@@ -43,7 +43,15 @@ type Enum struct {
 	// For names another package's type, as pkg.Name or import/path.Name.
 	For string
 	Off bool
+	// Names offers an integer type by name. It is "", [NamesOfMethods] or [NamesOfConstants].
+	Names string
 }
+
+// Where the names of an integer type's members come from.
+const (
+	NamesOfMethods   = "methods"
+	NamesOfConstants = "constants"
+)
 
 // Union is //toolgen:union.
 type Union struct{ Discriminator string }
@@ -55,7 +63,8 @@ type Variant struct{ Name string }
 type Type struct {
 	// For is as in [Enum].
 	For string
-	// As is string, integer, number, boolean, json, fields or the name of a type.
+	// As is string, integer, number, boolean, json, fields, the name of a type or of a
+	// type parameter, [] before one of those, or several with commas.
 	As    string
 	Rules Rules
 }
@@ -63,7 +72,7 @@ type Type struct {
 // Package is //toolgen:package.
 type Package struct {
 	Targets, NoLint []string
-	// Reads names the other libraries whose declarations are honoured: validate and protobuf.
+	// Reads names the other libraries whose declarations are honoured: validate, protobuf and sql.
 	Reads []string
 	// Func replaces the name Tools.
 	Func string
@@ -73,9 +82,11 @@ type Package struct {
 type setter func(value string, bare bool) (problem string)
 
 var (
-	plainWord = regexp.MustCompile(`^[\pL\pN_.-]+$`)
-	typeName  = regexp.MustCompile(`^\S+\.[\pL_][\pL\pN_]*$`)
-	anything  = regexp.MustCompile(`.`)
+	plainWord  = regexp.MustCompile(`^[\pL\pN_.-]+$`)
+	typeName   = regexp.MustCompile(`^\S+\.[\pL_][\pL\pN_]*$`)
+	formList   = regexp.MustCompile(`^(\[\])*[\pL\pN_.-]+(,(\[\])*[\pL\pN_.-]+)*$`)
+	nameSource = regexp.MustCompile(`^(methods|constants)$`)
+	anything   = regexp.MustCompile(`.`)
 )
 
 const toolNameFix = "use 1 to 64 ASCII letters, digits, _ or -"
@@ -119,7 +130,15 @@ func (o *Output) keys() map[string]setter {
 const forFix = "name a type with its package, such as decimal.Decimal"
 
 func (e *Enum) keys() map[string]setter {
-	return map[string]setter{"off": flag(&e.Off), "for": text(&e.For, typeName, forFix)}
+	return map[string]setter{
+		"off": flag(&e.Off), "for": text(&e.For, typeName, forFix),
+		"names": func(value string, bare bool) string {
+			if bare {
+				value = NamesOfMethods
+			}
+			return text(&e.Names, nameSource, "write names alone, or names=constants")(value, bare)
+		},
+	}
 }
 
 func (u *Union) keys() map[string]setter {
@@ -134,7 +153,7 @@ const asFix = "write as=string, integer, number, boolean, json or fields, or as=
 
 func (t *Type) keys() map[string]setter {
 	keys := t.Rules.keys()
-	keys["for"], keys["as"] = text(&t.For, typeName, forFix), text(&t.As, plainWord, asFix)
+	keys["for"], keys["as"] = text(&t.For, typeName, forFix), text(&t.As, formList, asFix)
 	delete(keys, "default")
 	return keys
 }
@@ -142,7 +161,7 @@ func (t *Type) keys() map[string]setter {
 func (p *Package) keys() map[string]setter {
 	return map[string]setter{
 		"targets": list(&p.Targets, provider.Names()),
-		"reads":   list(&p.Reads, []string{"validate", "protobuf"}),
+		"reads":   list(&p.Reads, []string{"validate", "protobuf", "sql"}),
 		"nolint":  list(&p.NoLint, nil),
 		"func": func(value string, _ bool) string {
 			p.Func = value

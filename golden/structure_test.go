@@ -10,7 +10,7 @@ import (
 var layers = strings.Fields(`internal/toolid internal/pattern internal/tagrule internal/provider internal/manifest internal/offer
 	internal/protoform runtime/internal/clip runtime/internal/canon runtime/internal/dfa runtime/internal/formats runtime/wire
 	runtime runtime/runtimetest runtime/internal/fixture annotations
-	generator/internal/diag generator/internal/load generator/internal/constraint
+	generator/internal/diag generator/internal/load generator/internal/constraint generator/internal/naming
 	generator/internal/model generator/internal/schema
 	generator/internal/lint generator/internal/emit generator/internal/compare generator
 	internal/report generator/generatortest cmd/toolgen golden`)

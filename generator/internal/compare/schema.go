@@ -108,6 +108,10 @@ func (c *comparison) item(path string, before, after *node) {
 }
 
 func (c *comparison) shape(path string, was, is view) {
+	if was.hasForms() || is.hasForms() {
+		c.forms(path, was, is)
+		return
+	}
 	from, to := was.typeName(), is.typeName()
 	if from == "union" && to == "object" || from == "object" && to == "union" {
 		// A struct whose first field has one value reads like a union of one.

@@ -159,7 +159,7 @@ func (e *emitter) read(t *model.Type, p place, s scope) []jen.Code {
 		if t.Oneof != nil {
 			return e.readOneof(t, p, s)
 		}
-		return e.decode(t.Elem, p.field(t.Selector), s)
+		return e.wrapped(t, p, s)
 	case model.Slice:
 		if plain := e.plainDecoder(t.Elem); plain != nil {
 			return call(e.wire("Slice"), plain)
@@ -168,12 +168,14 @@ func (e *emitter) read(t *model.Type, p place, s scope) []jen.Code {
 	case model.Array:
 		return loop("item", e.wire("Array").Call(e.d(), jen.Add(p.expr).Index(jen.Op(":"))))
 	case model.Map:
-		return loop("value", call(e.wire("Map"), e.checkedFunc(t.Key, scope{hint: s.hint + "Key"}))[0])
+		return loop("value", call(e.wire("Map"), e.keyFunc(t.Key, scope{hint: s.hint + "Key"}))[0])
 	case model.Text:
+		if t.Constants != nil {
+			return e.byName(t, p, s)
+		}
 		return call(e.wire("Text"), e.checkedFunc(t.Elem, s))
 	case model.Custom:
-		// A literal, because nothing else would tell a generic decoder the form's type.
-		return call(e.wire("Custom"), e.checkedLiteral(t.Elem, s))
+		return []jen.Code{e.custom(t, p, s)}
 	case model.Ref:
 		return e.inline(t.Def, p)
 	default:

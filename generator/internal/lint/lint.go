@@ -36,7 +36,7 @@ const (
 var rules = []string{
 	toolDescription, paramDescription, restatesName, nameVerb, nearDuplicate, tooManyTools, enumCase, undeclaredEnum,
 	undeclaredDef, deepNesting, unanchored, secretText, credential, budget, propertyName,
-	model.RuleUnenforced, model.RuleForeignEnum, model.RuleBuildConstraint, model.RuleUnusedDirective,
+	model.RuleUnenforced, model.RuleForeignEnum, model.RuleGoForm, model.RuleBuildConstraint, model.RuleUnusedDirective,
 	model.RuleResult, model.RuleHiddenField, model.RuleForeignName, everything,
 }
 

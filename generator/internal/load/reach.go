@@ -31,7 +31,7 @@ func (p *Program) reachAnnotated(pkg *Package) {
 			p.reach(pkg, d.Type.Name.Name)
 		}
 		if form, ok := d.Value.(*annotations.Type); ok {
-			p.reach(pkg, form.As)
+			p.reachForms(pkg, form.As)
 		}
 	}
 }
@@ -66,7 +66,7 @@ func (p *Program) reach(pkg *Package, name string) {
 	for _, d := range pkg.On(spec.Name.Pos()) {
 		switch value := d.Value.(type) {
 		case *annotations.Type:
-			p.reach(pkg, value.As)
+			p.reachForms(pkg, value.As)
 		case *annotations.Union:
 			p.reachVariants(pkg)
 		}

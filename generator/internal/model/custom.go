@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/annotations"
 )
@@ -21,10 +22,7 @@ func unmarshaler(t types.Type, name string) (found bool, from int) {
 func (b *builder) selfDecoding(t types.Type, at site) *Type {
 	isJSON, jsonFrom := unmarshaler(t, "UnmarshalJSON")
 	isText, textFrom := unmarshaler(t, "UnmarshalText")
-	hook := slices.IndexFunc(schemaHooks, func(name string) bool {
-		function, _ := method(t, name)
-		return function != nil
-	})
+	hook := slices.IndexFunc(schemaHooks, func(name string) bool { return hasMethod(t, name) })
 	switch {
 	case isJSON && jsonFrom >= 0:
 		return b.embedded(t, jsonFrom, at)
@@ -43,13 +41,19 @@ func (b *builder) selfDecoding(t types.Type, at site) *Type {
 }
 
 func (b *builder) unstated(t types.Type, methodName string, at site) *Type {
-	fix := "//toolgen:type as=string above the type"
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != b.source.Types {
-		fix = "//toolgen:type for=" + named.Obj().Pkg().Name() + "." + named.Obj().Name() + " as=string in this package"
+	line, place, forms := "//toolgen:type", "above the type", ""
+	if named, ok := types.Unalias(t).(*types.Named); ok {
+		forms = b.likelyForms(named)
+		if object := named.Obj(); object.Pkg() != b.source.Types {
+			line, place = line+" for="+object.Pkg().Name()+"."+object.Name(), "in this package"
+		}
 	}
-	return b.errorf(at, "%s has its own %s, so its JSON form is unknown; "+
-		"state it with %s (or as=integer, number, boolean, json, fields or a type's name)",
-		b.spell(t), methodName, fix)
+	if forms == "" {
+		forms = "FORM"
+		place += ", where FORM is what the type reads: string, integer, number, boolean, json, fields, a type's name, or several with commas"
+	}
+	return b.errorf(at, "%s has its own %s, so its JSON form is unknown; state it with %s as=%s %s",
+		b.spell(t), methodName, line, forms, place)
 }
 
 // embedded describes a struct whose unmarshaler is promoted from a field, and so fills only that field.
@@ -78,29 +82,11 @@ var statedScalars = map[string]types.BasicKind{
 
 // stated builds a type that has //toolgen:type.
 func (b *builder) stated(t *types.Named, d *annotations.Type, at site) *Type {
-	isJSON, _ := unmarshaler(t, "UnmarshalJSON")
-	isText, _ := unmarshaler(t, "UnmarshalText")
-	form := b.statedForm(t, d.As, isJSON, at)
-	var built *Type
-	switch {
-	case form.Kind == Invalid:
-		return form
-	case isJSON:
-		built = &Type{Kind: Custom, Elem: form}
-	case isText && form.Kind == String:
-		built = text(form.Rules)
-	case d.As == "fields" && !isText:
-		built = form
-	default:
-		// Without an unmarshaler, the form can only be what the layout gives.
-		built = b.structural(t, at)
-		if isText || built.Kind != form.Kind || built.Kind == Ref {
-			return b.errorf(at, "nothing would turn as=%s into this type; give it an UnmarshalJSON method, or state the form that it has",
-				d.As)
-		}
-		built.Go = t
+	built := b.decodedFrom(t, d.As, at)
+	if built.Kind == Invalid {
+		return built
 	}
-	if built.Elem != nil && d.As == "string" {
+	if built.Elem != nil && built.Constants == nil && d.As == "string" {
 		b.addEnum(built.Elem, t, false, at)
 	}
 	rules := d.Rules
@@ -113,7 +99,48 @@ func (b *builder) stated(t *types.Named, d *annotations.Type, at site) *Type {
 	return built
 }
 
+// decodedFrom builds the way from the form that as= states to t.
+func (b *builder) decodedFrom(t *types.Named, as string, at site) *Type {
+	if argument := typeArgument(t, as); argument != nil {
+		return b.wrapper(t, argument, at)
+	}
+	if asked, _, _ := directive[*annotations.Enum](b, t.Obj()); asked != nil && as == "string" {
+		if byName := b.namedEnum(t, at); byName != nil {
+			return byName
+		}
+	}
+	isJSON, _ := unmarshaler(t, "UnmarshalJSON")
+	isText, _ := unmarshaler(t, "UnmarshalText")
+	form := b.statedForm(t, as, isJSON, at)
+	switch {
+	case form.Kind == Invalid:
+		return form
+	case isJSON:
+		return &Type{Kind: Custom, Elem: form}
+	case isText && form.Kind == String:
+		return text(form.Rules)
+	case as == "fields" && !isText:
+		return form
+	}
+	// Without an unmarshaler, the form can only be what the layout gives.
+	built := b.structural(t, at)
+	if isText || built.Kind != form.Kind || built.Kind == Ref {
+		return b.errorf(at, "nothing would turn as=%s into this type; give it an UnmarshalJSON method, or state the form that it has", as)
+	}
+	built.Go = t
+	return built
+}
+
 func (b *builder) statedForm(t *types.Named, as string, isJSON bool, at site) *Type {
+	if listed := strings.Split(as, ","); len(listed) > 1 {
+		return b.either(t, listed, at)
+	}
+	if item, isList := strings.CutPrefix(as, "[]"); isList {
+		return b.statedList(t, item, isJSON, at)
+	}
+	if argument := typeArgument(t, as); argument != nil {
+		return b.typeOf(argument, at)
+	}
 	if kind, ok := statedScalars[as]; ok {
 		return b.typeOf(types.Typ[kind], at)
 	}
@@ -145,6 +172,17 @@ func (b *builder) statedForm(t *types.Named, as string, isJSON bool, at site) *T
 	b.stating[key] = true
 	defer delete(b.stating, key)
 	return b.typeOf(object.Type(), at)
+}
+
+func (b *builder) statedList(t *types.Named, as string, isJSON bool, at site) *Type {
+	item := b.statedForm(t, as, isJSON, at)
+	switch {
+	case item.Kind == Invalid:
+		return item
+	case item.Go == nil:
+		return b.errorf(at, "as=[]%s is not a form; write as=json", as)
+	}
+	return &Type{Kind: Slice, Go: types.NewSlice(item.Go), Elem: item}
 }
 
 // stating is a type whose stated form is being resolved, inside so many definitions.

@@ -25,6 +25,10 @@ func (b *builder) addEnum(built *Type, t types.Type, automatic bool, at site) {
 	if home == nil || forced != nil && forced.Off || forced == nil && (!automatic || built.Kind != String) {
 		return
 	}
+	if forced != nil && forced.Names != "" {
+		b.errorf(site{pos, nil, object.Name()}, "names applies only to an integer type that travels as a string; remove the key")
+		return
+	}
 	members, meanings := b.members(home, named, built.Kind)
 	switch {
 	case forced != nil && members == nil:
@@ -46,11 +50,8 @@ func (b *builder) addEnum(built *Type, t types.Type, automatic bool, at site) {
 
 // members returns the distinct values of a type's constants, in source order.
 func (b *builder) members(home *load.Package, t *types.Named, kind Kind) (members []string, meanings map[string]string) {
-	if b.constants[home] == nil {
-		b.constants[home] = constantsByType(home.Types)
-	}
 	meanings = map[string]string{}
-	for _, c := range b.constants[home][t.Obj()] {
+	for _, c := range b.declaredConstants(home, t) {
 		var member string
 		switch value := c.Val(); {
 		case value.Kind() == constant.Unknown:
@@ -72,6 +73,13 @@ func (b *builder) members(home *load.Package, t *types.Named, kind Kind) (member
 		meanings[member] = cmp.Or(meanings[member], describe(b.program.Comment(c.Pos()).Text, c.Name()))
 	}
 	return members, meanings
+}
+
+func (b *builder) declaredConstants(home *load.Package, t *types.Named) []*types.Const {
+	if b.constants[home] == nil {
+		b.constants[home] = constantsByType(home.Types)
+	}
+	return b.constants[home][t.Obj()]
 }
 
 func constantsByType(pkg *types.Package) map[*types.TypeName][]*types.Const {

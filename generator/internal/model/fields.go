@@ -114,7 +114,7 @@ func (b *builder) field(m member) *Field {
 	field := &Field{
 		Name: m.name, Pos: goField.Pos(), Type: t, Secret: tag.Secret, Title: tag.Rules.Title,
 		Description: cmp.Or(tag.Rules.Description, describe(b.program.Comment(goField.Pos()).Text, goField.Name())),
-		Optional:    !tag.Required && (t.Kind == Pointer || tag.Omit || tag.Optional || tag.Rules.Default != nil),
+		Optional:    !tag.Required && (t.Kind == Pointer || t.Wraps || tag.Omit || tag.Optional || tag.Rules.Default != nil),
 	}
 	for _, ignored := range slices.DeleteFunc(slices.Clone(tag.Ignored), isValidateTag) {
 		b.note(m.at, RuleUnenforced, "%s is not enforced, and the model does not see it; "+
@@ -163,6 +163,8 @@ func JSONType(t *Type) string {
 	switch form := t.Form(); {
 	case form.Quoted:
 		return "string"
+	case form.Kind == Either:
+		return strings.Join(jsonTypes(form.Def.Forms), " or ")
 	case form.Kind == Ref && form.Def.Body != nil, form.Kind == Slice, form.Kind == Array, form.Kind == Map:
 		return "array"
 	default:
@@ -176,6 +178,8 @@ func (f *Field) FreeText() bool {
 	switch {
 	case form.Kind == Free:
 		return form.Known.takesNull
+	case form.Kind == Either:
+		return form.anyForm((*Field).FreeText)
 	case form.Kind != String:
 		return false
 	case form.Rules.Enum != nil:

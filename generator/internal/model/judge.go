@@ -93,6 +93,8 @@ func decodeValue(d *wire.Decoder, t *Type) any {
 		return value
 	case Text:
 		return decodeText(d, t)
+	case Either:
+		return decodeEither(d, t)
 	case Map:
 		return decodeMap(d, t)
 	case Ref, Invalid:

@@ -11,7 +11,7 @@ import (
 func (b *builder) addValues(field *Field, defaults, examples []string, at site) {
 	t, form := field.Type, field.Type.Form()
 	isList := form.Kind == Slice || form.Kind == Array
-	if inner := t.Innermost(); (defaults != nil || examples != nil) && (inner.Kind == Ref || form.Kind == Map) {
+	if (defaults != nil || examples != nil) && (t.reachesDefinition() || form.Kind == Map) {
 		if defaults != nil {
 			b.errorf(at, "a default does not apply to %s; give its fields defaults, or fill it in the handler", b.spell(t.Go))
 		}

@@ -94,12 +94,13 @@ const (
 	Array
 	Map
 	Pointer
-	Embedded // a struct that is decoded by the method of its field Selector
+	Embedded // a struct of which only the field Selector is decoded
 	Ref      // a struct, a union or a recursive collection: see Def
 	Known    // decoded by a function of wire, and described by Elem
 	Free     // open JSON in a string, decoded by a function of wire
 	Text     // Elem is the string that UnmarshalText gets
 	Custom   // Elem is the value that UnmarshalJSON gets
+	Either   // the Elem of a Custom that has several forms: see Def
 )
 
 // Type is one use of a Go type, with the rules that hold there.
@@ -113,6 +114,11 @@ type Type struct {
 	Def       *Def
 	Len       int64
 	Selector  string
+	// Wraps says that the type only makes Elem optional. Flag names an Embedded's bool, if any, that is set with the value.
+	Wraps bool
+	Flag  string
+	// Constants is set for a Text that is an enum by name. It takes the place of UnmarshalText.
+	Constants map[string]*types.Const
 	// Known is set for a type that has a row in known.go.
 	Known *KnownType
 	// Least and Most are an integer type's own bounds, where they are worth stating.
@@ -151,6 +157,9 @@ type Def struct {
 	// A union has a Discriminator and Variants.
 	Discriminator string
 	Variants      []Variant
+
+	// Forms are those of an Either. They hold rules, so each use has a Def of its own.
+	Forms []*Type
 
 	// Body is the map or slice of a collection that contains itself.
 	Body *Type
@@ -202,6 +211,7 @@ type Note struct {
 // The rules of the notes that this package makes.
 const (
 	RuleUnenforced      = "unenforced"
+	RuleGoForm          = "go-form"
 	RuleForeignEnum     = "foreign-enum"
 	RuleBuildConstraint = "build-constraint"
 	RuleUnusedDirective = "unused-directive"
@@ -263,7 +273,7 @@ func (t *Type) isScalar() bool {
 // Checks lists t's own rules, without those of its parts.
 func (t *Type) Checks() []constraint.Check { return constraint.Lower(t.Shape(), t.Rules) }
 
-// Uses returns the types that d's fields, variants or body have.
+// Uses returns the types that d's fields, variants, body or forms have.
 func (d *Def) Uses() []*Type {
 	var uses []*Type
 	for _, field := range d.Fields {
@@ -275,7 +285,7 @@ func (d *Def) Uses() []*Type {
 	if d.Body != nil {
 		uses = append(uses, d.Body)
 	}
-	return uses
+	return append(uses, d.Forms...)
 }
 
 // Innermost returns the type at the end of t's chain of Elem.

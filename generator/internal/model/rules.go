@@ -10,6 +10,7 @@ import (
 
 // constrain gives each keyword to the outermost part of t that it fits, and then checks each part.
 func (b *builder) constrain(t *Type, rules annotations.Rules, at site) {
+	rules = b.constrainForms(t, rules, at)
 	if value := innermostKnown(t); value != nil {
 		if selected := value.Known.byFormat[rules.Format]; selected != nil {
 			value.Known, value.Elem = selected, selected.use().Elem

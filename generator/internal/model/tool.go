@@ -170,8 +170,8 @@ func isObject(t *Type) bool {
 	return form.Kind == Ref && form.Def.IsStruct() && t.Kind != Pointer
 }
 
-// IsStruct reports whether d is neither a union nor a collection.
-func (d *Def) IsStruct() bool { return d.Discriminator == "" && d.Body == nil }
+// IsStruct reports whether d is not a union, a collection or a choice of forms.
+func (d *Def) IsStruct() bool { return d.Discriminator == "" && d.Body == nil && d.Forms == nil }
 
 func (b *builder) checkOnceKey(tool *Tool, at site) {
 	if tool.OnceKey == "" || tool.Args != nil && tool.Args.Kind == Invalid {

@@ -23,7 +23,7 @@ func (b *builder) typeOf(t types.Type, at site) *Type {
 	}
 	object := named.Obj()
 	if home := b.program.Package(object.Pkg()); home != nil {
-		if home.Own || built.Kind == Ref {
+		if (home.Own || built.Kind == Ref) && !built.Wraps {
 			built.Doc = describe(b.program.Comment(object.Pos()).Text, object.Name())
 		}
 		if file := home.ConditionalFile(object.Name(), b.source.Constraint); file != "" {
@@ -45,6 +45,12 @@ func (b *builder) resolve(t types.Type, at site) *Type {
 	}
 	if known := knownType(t); known != nil {
 		return known.use()
+	}
+	if byName := b.namedEnum(t, at); byName != nil {
+		return byName
+	}
+	if nullable := b.sqlNull(t, at); nullable != nil {
+		return nullable
 	}
 	if proto := b.protoType(t, at); proto != nil {
 		return proto

@@ -190,6 +190,12 @@ func (f *form) shape(t *model.Type) (*jsonschema.Schema, []keyword) {
 	switch t.Kind {
 	case model.Ref:
 		return f.definition(t.Def), nil
+	case model.Either:
+		s := &jsonschema.Schema{}
+		for _, form := range t.Def.Forms {
+			s.AnyOf = append(s.AnyOf, f.value(form, "", nil))
+		}
+		return s, nil
 	case model.Free:
 		return &jsonschema.Schema{Type: "string"}, nil
 	case model.Slice, model.Array:

@@ -1,0 +1,76 @@
+package emit
+
+import (
+	"go/types"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// custom reads the form of a type that has UnmarshalJSON, or one of its forms, and hands it over.
+func (e *emitter) custom(t *model.Type, p place, s scope) jen.Code {
+	handOver := func(form *model.Type) jen.Code {
+		// A literal, because nothing else would tell a generic decoder the form's type.
+		return e.wire("Custom").Call(e.d(), p.address(), e.checkedLiteral(form, s))
+	}
+	if t.Elem.Kind != model.Either {
+		return handOver(t.Elem)
+	}
+	var names, cases []jen.Code
+	for _, form := range t.Elem.Def.Forms {
+		name := jen.Lit(model.JSONType(form))
+		names = append(names, name)
+		cases = append(cases, jen.Case(name).Block(handOver(form)))
+	}
+	return jen.Switch(e.d().Dot("Form").Call(names...)).Block(cases...)
+}
+
+// wrapped reads the field that holds t's value, and sets the one that says it was given.
+func (e *emitter) wrapped(t *model.Type, p place, s scope) []jen.Code {
+	statements := e.decode(t.Elem, p.field(t.Selector), s)
+	if t.Flag == "" {
+		return statements
+	}
+	return append(statements, p.field(t.Flag).value().Op("=").Add(e.predeclared("true")))
+}
+
+// byName reads a member's name, and stores its constant.
+func (e *emitter) byName(t *model.Type, p place, s scope) []jen.Code {
+	name := place{jen.Id(e.names.local("name")), false}
+	statements := []jen.Code{jen.Var().Add(name.expr).Add(e.predeclared("string"))}
+	statements = append(statements, e.decode(t.Elem, name, s)...)
+	statements = append(statements, e.checks(t.Elem, e.d().Dot("Check").Call(), name, s)...)
+	var cases []jen.Code
+	for _, member := range t.Elem.Rules.Enum {
+		cases = append(cases, jen.Case(jen.Lit(member)).Block(p.value().Op("=").Add(e.constant(t.Constants[member]))))
+	}
+	return append(statements, jen.Switch(name.expr).Block(cases...))
+}
+
+// constant writes c's name, or its value if generated code cannot name c or its type.
+func (e *emitter) constant(c *types.Const) jen.Code {
+	switch home := c.Pkg(); {
+	case home == e.pkg.Types:
+		return jen.Id(c.Name())
+	case c.Exported() && e.canSpell(c.Type()):
+		return e.qual(home.Path(), home.Name(), c.Name())
+	}
+	return jen.Id(c.Val().ExactString())
+}
+
+// keyFunc returns the decoder of a map's key. If the key's type cannot be named, that is a
+// generic function, and the compiler works the type out.
+func (e *emitter) keyFunc(key *model.Type, s scope) jen.Code {
+	basic, isBasic := key.Go.Underlying().(*types.Basic)
+	needsMethods := key.Validates || key.Kind == model.Text && key.Constants == nil
+	isPlain := e.plainDecoder(key) != nil && e.checksInPlace(key, s) == nil
+	if e.canSpell(key.Go) || !isBasic || needsMethods || isPlain {
+		return e.checkedFunc(key, s)
+	}
+	body := append(e.decode(key, pointerVar(e.names.local("v")), s), e.checksInPlace(key, s)...)
+	name, parameter := e.names.global("decode"+model.Capitalize(s.hint)), jen.Id(e.names.local("K"))
+	e.pending = append(e.pending, jen.Func().Id(name).Types(jen.Add(parameter).Op("~").Add(e.spell(basic))).
+		Add(e.decoderParams(parameter)).Block(body...))
+	return jen.Id(name)
+}
