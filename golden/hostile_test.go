@@ -82,7 +82,7 @@ func (s *surroundings) name(choices ...string) string {
 func (s *surroundings) library(folder string) (path string) {
 	in := &inventor{Rand: s.Rand}
 	name := pick(s.Rand, "lib", "app", "wire", "runtime", "context", "json", "time", "v", "d", "string", "len")
-	fmt.Fprintf(&in.source, "package %s\nimport \"time\"\nvar _ time.Time\n", name)
+	fmt.Fprintf(&in.source, "package %s\n%s", name, randomImports)
 	body := "Value " + in.structure(2, "").spelling + "\n"
 	for i := range s.IntN(3) {
 		embedded := fmt.Sprint("Part", folder, i)
@@ -107,7 +107,7 @@ func (s *surroundings) invent() {
 		function = s.name("string", "any", "len", "error", "wire", "d", "v", "toolsJSON", "decodeArgs", "Offer", "FindTool")
 	}
 	constraint := pick(s.Rand, "", "", "//go:build go1.18\n\n", "//go:build go1.22 && !plan9\n\n", "//go:build go1.21 || extra\n\n")
-	s.files[s.folder+"/app.go"] = constraint + fmt.Sprintf(`//toolgen:package nolint=all func=%s
+	s.files[s.folder+"/app.go"] = constraint + fmt.Sprintf(`//toolgen:package nolint=all reads=sql func=%s
 package app
 import (
 	stdcontext "context"

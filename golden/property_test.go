@@ -38,7 +38,7 @@ func TestSchemaDecoderAndValidatorAgree(t *testing.T) {
 	t.Parallel()
 	const tools, callsEach, mutantsEach = 80, 8, 12
 	in := &inventor{Rand: rand.New(rand.NewPCG(*seed, 0))}
-	in.source.WriteString("//toolgen:package nolint=all\npackage app\nimport \"time\"\nvar _ time.Time\n")
+	in.source.WriteString("//toolgen:package nolint=all reads=sql\npackage app\n" + randomImports)
 	var trials []trial
 	for i := range tools {
 		root, name := in.structure(3, ""), fmt.Sprint("tool", i)

@@ -18,6 +18,8 @@ type shape struct {
 	sample func() (sent, want any)
 	// scalar says that a tag can hold one of its values as a default.
 	scalar bool
+	// wraps says that a field of this type is optional by itself.
+	wraps bool
 }
 
 // inventor makes up types, and collects their declarations.
@@ -35,7 +37,8 @@ func (in *inventor) name() string {
 }
 
 func (in *inventor) oneOf(spelling, rules string, values ...any) shape {
-	return shape{spelling, strings.Fields(rules), func() (any, any) { v := pick(in.Rand, values...); return v, v }, true}
+	sample := func() (any, any) { v := pick(in.Rand, values...); return v, v }
+	return shape{spelling: spelling, rules: strings.Fields(rules), sample: sample, scalar: true}
 }
 
 func converted(spelling string, sent, want any) shape {
@@ -45,7 +48,9 @@ func converted(spelling string, sent, want any) shape {
 type number = json.Number
 
 func (in *inventor) leaf() shape {
-	switch in.IntN(8) {
+	switch in.IntN(9) {
+	case 8:
+		return pick(in.Rand, in.byName, in.twoForms, in.sqlNull)()
 	case 0, 1:
 		low := in.IntN(10)
 		return in.oneOf(pick(in.Rand, "int", "int8", "uint16", "int32", "uint64", "float32", "float64"),
@@ -86,7 +91,9 @@ func (in *inventor) shape(depth int) shape {
 	if depth == 0 {
 		return in.leaf()
 	}
-	switch in.IntN(9) {
+	switch in.IntN(10) {
+	case 9:
+		return in.wrapped(in.leaf())
 	case 0, 1:
 		return in.list(in.sometimesNull(in.shape(depth - 1)))
 	case 2:
@@ -208,7 +215,7 @@ func (in *inventor) field(name string, s shape) (declaration string, fill func(s
 		option, optional = ",string", false
 		s.sample = func() (any, any) { v, _ := plain(); return fmt.Sprint(v), fmt.Sprint(v) }
 	default:
-		optional = false
+		optional = s.wraps
 	}
 	key := strings.ToLower(name)
 	return fmt.Sprintf("%s %s `json:%q jsonschema:%q`\n", name, s.spelling, key+option, strings.Join(rules, ",")), func(sent, want object) {
