@@ -28,11 +28,13 @@ func runGo(t *testing.T, dir string, arguments ...string) (string, error) {
 	return string(output), err
 }
 
-func TestMessagesOfOtherModules(t *testing.T) {
-	dir := copyOf(t, "published")
-	for _, arguments := range [][]string{{"tool", "toolgen"}, {"vet"}, {"test"}} {
-		if output, err := runGo(t, dir, arguments...); err != nil {
-			t.Fatalf("go %s: %v\n%s", arguments, err, output)
+func TestOtherModulesAndTheHybridAPI(t *testing.T) {
+	for _, name := range []string{"published", "hybrid"} {
+		dir := copyOf(t, name)
+		for _, arguments := range [][]string{{"tool", "toolgen"}, {"vet"}, {"test"}} {
+			if output, err := runGo(t, dir, arguments...); err != nil || strings.Contains(output, "warning") {
+				t.Fatalf("%s: go %s: %v\n%s", name, arguments, err, output)
+			}
 		}
 	}
 }

@@ -51,7 +51,9 @@ func (m member) holder(outer types.Type) types.Type {
 func (b *builder) protoField(m member) *Field {
 	options, _, _ := strings.Cut(m.rawTag.Get("protobuf"), ",def=")
 	for option := range strings.SplitSeq(options, ",") {
-		if name, ok := strings.CutPrefix(option, "name="); ok {
+		// For a delimited field, name= is its type's. That names the field only in a proto2 group, where the two differ in case alone.
+		name, isName := strings.CutPrefix(option, "name=")
+		if isName && (!strings.HasPrefix(options, "group,") || strings.EqualFold(name, m.name)) {
 			m.name = name
 		}
 		m.tag.Required = m.tag.Required || option == "req"
@@ -75,6 +77,7 @@ func (b *builder) oneofFields(def *Def, m member) []*Field {
 		own, _ := b.directFields(wrapper, member{tag: m.tag}, false)
 		for _, inner := range own {
 			inner.at.name = TypeName(def.Go) + "." + inner.field().Name()
+			inner.name = SnakeCase(inner.name) // a member has no json tag to fall back on
 			field := b.protoField(inner)
 			field.Path, field.Optional = b.selector(def.Go, m), true
 			field.Type = &Type{

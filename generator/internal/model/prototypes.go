@@ -115,9 +115,18 @@ func (b *builder) suggestProtobuf(at site) {
 	b.pkg.Notes = append(b.pkg.Notes, Note{at.pos, RuleUnenforced, message})
 }
 
+// isProtoEnum goes by methods. Old generators write only EnumDescriptor, and the hybrid and opaque APIs leave that out.
 func isProtoEnum(t *types.Named) bool {
-	function, _ := method(t, "EnumDescriptor")
-	return function != nil && types.Identical(t.Underlying(), types.Typ[types.Int32])
+	has := func(name string) bool {
+		function, _ := method(t, name)
+		return function != nil
+	}
+	return types.Identical(t.Underlying(), types.Typ[types.Int32]) && (has("EnumDescriptor") || has("Descriptor") && has("Number"))
+}
+
+// isHybridFile reports whether a file that is not always built is only the hybrid API's, whose twin has the same types.
+func (b *builder) isHybridFile(t *types.Named, file string) bool {
+	return b.reads("protobuf") && (isMessage(t) || isProtoEnum(t)) && strings.HasSuffix(file, ".pb.go")
 }
 
 func (b *builder) protoEnum(t *types.Named, at site) *Type {

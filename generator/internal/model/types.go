@@ -26,7 +26,7 @@ func (b *builder) typeOf(t types.Type, at site) *Type {
 		if (home.Own || built.Kind == Ref) && !built.Wraps {
 			built.Doc = describe(b.program.Comment(object.Pos()).Text, object.Name())
 		}
-		if file := home.ConditionalFile(object.Name(), b.source.Constraint); file != "" {
+		if file := home.ConditionalFile(object.Name(), b.source.Constraint); file != "" && !b.isHybridFile(named, file) {
 			b.note(at, RuleBuildConstraint, "%s depends on %s, which is not always built, so the output may differ between systems; "+
 				"declare it in a file without a constraint", b.spell(t), file)
 		}
