@@ -21,7 +21,7 @@ var samples = map[string][]string{
 	},
 	"e164 credit_card luhn_checksum": {"+14155550123", "4242 4242 4242 4242", "79927398713"},
 	"semver":                         {"1.0.0", "10.2.3-rc.1.0a+b-1.07"},
-	"timezone":                       {"UTC", "Local"},
+	"timezone duration":              {"UTC", "Local", "1h30m"},
 	"base64 base64url base64rawurl url_encoded jwt": {"aGk=", "aGVsbG8h", "a-_b+/==", "a%2Fb", "ab.c-d.e"},
 	"base32": {"MY======", "MZXQ====", "MZXW6===", "MZXW6YQ=", "MZXW6YTBMZXW6YTB"},
 	"uuid uuid3 uuid4 uuid5 uuid7 uuid_rfc4122 uuid3_rfc4122 uuid4_rfc4122 uuid5_rfc4122": {
@@ -37,7 +37,7 @@ var samples = map[string][]string{
 	"ip ipv4 ipv6 cidr cidrv4 cidrv6 mac": {
 		"192.0.2.1", "::ffff:1.2.3.4", "2001:db8::1", "192.0.2.0/24", "2001:db8::/32", "00:00:5e:00:53:01",
 	},
-	"hostname hostname_rfc1123 hostname_port fqdn dns_rfc1035_label": {
+	"hostname hostname_rfc1123 hostname_label hostname_port fqdn dns_rfc1035_label": {
 		"a-1", "1a.b-c.de", "a.b.", "a.b:65535", ":1", "1.2.3.4", strings.Repeat("a", 63) + ".b", strings.Repeat("a", 63),
 	},
 	"contains=ab containsany=a0x2C containsrune=é excludes=ab excludesall=0x7Cb excludesrune=é startswith=a endswith=b " +
@@ -82,6 +82,27 @@ func TestRulesForStringsGiveTheLibrarysVerdicts(t *testing.T) {
 					t.Errorf("every verdict is the same: %v", verdicts)
 				}
 			})
+		}
+	}
+}
+
+func TestListsOfCodesAreTheLibrarys(t *testing.T) {
+	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	library := validator.New()
+	for _, term := range []string{"iso3166_1_alpha2", "iso3166_1_alpha3", "iso4217"} {
+		rule, err := tagrule.Compile(term, tagrule.String)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, first := range letters {
+			for _, second := range letters {
+				for _, third := range append(strings.Split(letters, ""), "", "r") {
+					code := string(first) + string(second) + third
+					if want := library.Var(code, term) == nil; rule.Holds(reflect.ValueOf(code)) != want {
+						t.Errorf("%s %s: the library says %v", term, code, want)
+					}
+				}
+			}
 		}
 	}
 }

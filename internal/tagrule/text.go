@@ -45,6 +45,7 @@ const (
 		`(\+` + buildPart + `(\.` + buildPart + `)*)?`
 
 	urlSafe = `[A-Za-z0-9_-]`
+	base32  = `([A-Z2-7]{8})*[A-Z2-7]{2}(={6}|[A-Z2-7]{2}(={4}|[A-Z2-7](===|[A-Z2-7]{2}[A-Z2-7=])))`
 )
 
 func uuid(digit, version, variant string) Rule {
@@ -102,11 +103,16 @@ var plainRules = sync.OnceValue(func() map[string]Rule {
 		"boolean":     check(`be "true" or "false"`, parses(strconv.ParseBool)),
 		"json":        check("be JSON", func(s string) bool { return json.Valid([]byte(s)) }),
 		"timezone":    check(`be a time zone such as "Europe/Paris"`, isTimeZone),
+		"duration":    check(`be a duration such as "1h30m"`, parses(time.ParseDuration)),
+
+		"iso3166_1_alpha2": check(`be a country code such as "FR"`, among(shortCountryCodes)),
+		"iso3166_1_alpha3": check(`be a country code such as "FRA"`, among(longCountryCodes)),
+		"iso4217":          check(`be a currency code such as "EUR"`, among(currencyCodes)),
 
 		"base64":       matching("be base64 with padding", padded(`[A-Za-z0-9+/]`)),
 		"base64url":    matching("be URL-safe base64 with padding", padded(urlSafe)),
 		"base64rawurl": matching("be URL-safe base64 without padding", `(`+urlSafe+`{4})*`+urlSafe+`{2,4}`),
-		"base32":       matching("be base32 with padding", `([A-Z2-7]{8})*[A-Z2-7]{2}(={6}|[A-Z2-7]{2}(={4}|[A-Z2-7](===|[A-Z2-7]{2}[A-Z2-7=])))`),
+		"base32":       matching("be base32 with padding", base32),
 		"url_encoded":  matching("have two hexadecimal digits after each %", `(%`+anyHex+`{2}|[^%])*`),
 		"jwt":          matching("be a JSON Web Token", `(`+urlSafe+`+\.){2}`+urlSafe+`*`),
 
@@ -145,6 +151,7 @@ var plainRules = sync.OnceValue(func() map[string]Rule {
 		"mac":               check(`be a MAC address such as "00:00:5e:00:53:01"`, isMAC),
 		"hostname":          check("be a host name that starts with a letter", isLetteredHost).as("hostname"),
 		"hostname_rfc1123":  check("be a host name", isHost).as("hostname"),
+		"hostname_label":    check("be one label of a host name", whole(label)),
 		"hostname_port":     check(`be a host name and port such as "example.com:443"`, isHostAndPort),
 		"fqdn":              check(`be a full domain name such as "www.example.com"`, isFullDomain),
 		"dns_rfc1035_label": matching("be a DNS label in lower case", `[a-z]([a-z0-9-]{0,61}[a-z0-9])?`),
