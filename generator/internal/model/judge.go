@@ -43,8 +43,8 @@ func asClause(message string) string {
 // judge decodes one value and runs t's checks on it.
 func judge(d *wire.Decoder, t *Type) any {
 	value := decodeValue(d, t)
-	if t.Kind == Text || t.Kind == Custom {
-		return value // their own rules are about what the unmarshaler makes
+	if t.Kind == Text || t.Kind == Custom || t.Kind == Free && t.Shape() == 0 {
+		return value // their own rules are about a Go value that the judge does not have
 	}
 	for _, check := range append(t.Checks(), layoutChecks(t)...) {
 		check.Run(d.Check(), value)
