@@ -96,7 +96,7 @@ func (b *builder) warnIfHidden(m member, markers []string) {
 		source = "the marker " + markers[i]
 	}
 	if source != "" {
-		b.note(m.at, RuleHiddenField, `%s keeps it out of what clients send, but the model can set it; `+
+		b.note(m.at, RuleHiddenField, `%s keeps it out of the body that clients send, but the model can set it; `+
 			`leave it out with jsonschema:"-", and fill it in the handler`, source)
 	}
 }

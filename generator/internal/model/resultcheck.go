@@ -111,7 +111,7 @@ func (c *resultChecker) checkByName(t types.Type, place resultPlace) bool {
 			c.warn(t, place, "goes as a count of nanoseconds; send the text of its String method, or a number whose name has the unit")
 		}
 	case name != "" && isMessage(t):
-		if !c.reads("protobuf") {
+		if own, _ := method(t, "MarshalJSON"); own == nil && !c.reads("protobuf") {
 			c.warn(t, place, "is a protobuf message, whose enums, times and oneofs go in their Go form; "+c.askToRead("protobuf"))
 		}
 	default:
