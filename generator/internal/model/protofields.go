@@ -61,6 +61,7 @@ func (b *builder) protoField(m member) *Field {
 	value, _ := dereference(m.field().Type())
 	m.tag.Omit, m.tag.Quoted = true, isLongInteger(value)
 	field := b.field(m)
+	b.reviewForeign(field, m)
 	field.Generated = true
 	quoteLongIntegers(field.Type)
 	return field
