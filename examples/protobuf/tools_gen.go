@@ -27,9 +27,9 @@ var toolsJSON string
 func Tools() *runtime.Toolset {
 	return runtime.Generated(
 		toolsJSON,
-		wire.BindPointer("book_shipment", decodeBookRequest, BookShipment),
-		wire.BindPointer("amend_shipments", decodeAmendRequest, AmendShipments),
-		wire.BindPointer("trace_parcel", decodeTraceRequest, TraceParcel),
+		wire.BindMessage("book_shipment", decodeBookRequest, BookShipment),
+		wire.BindMessage("amend_shipments", decodeAmendRequest, AmendShipments),
+		wire.BindMessage("trace_parcel", decodeTraceRequest, TraceParcel),
 	)
 }
 

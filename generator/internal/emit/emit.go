@@ -165,15 +165,30 @@ func (e *emitter) bind(tool *model.Tool, handler jen.Code) jen.Code {
 	if tool.Args != nil {
 		decoder = e.decoderFunc(tool.Args)
 	}
-	if tool.Handler.PointerArgs {
-		return e.wire("BindPointer").Call(manifestName(tool), decoder, handler)
+	function := "Bind"
+	switch {
+	case tool.Handler.TakesMessage:
+		function = "BindMessage"
+	case tool.Handler.PointerArgs:
+		function = "BindPointer"
 	}
-	return e.wire("Bind").Call(manifestName(tool), decoder, handler)
+	binding := e.wire(function).Call(manifestName(tool), decoder, handler)
+	if !tool.Handler.ReturnsMessages {
+		return binding
+	}
+	options := e.qual("google.golang.org/protobuf/encoding/protojson", "protojson", "MarshalOptions").
+		Values(jen.Id("UseProtoNames").Op(":").Add(e.predeclared("true")))
+	marshal := e.table("marshalMessage", "marshal of messages", options.Dot("Marshal"))
+	return e.wire("SendMessages").Custom(onePerLine("(", ")"), marshal, binding)
 }
 
 func (e *emitter) constructor(tool *model.Tool) {
 	result, handler := e.names.local("R"), e.names.local("handler")
-	signature := jen.Func().Params(e.qual("context", "context", "Context"), jen.Id(tool.GoName)).
+	args := jen.Id(tool.GoName)
+	if tool.Handler.TakesMessage {
+		args = jen.Op("*").Add(args)
+	}
+	signature := jen.Func().Params(e.qual("context", "context", "Context"), args).
 		Params(jen.Id(result), e.predeclared("error"))
 	e.declare(jen.Commentf("%s returns the tool %s, run by %s.", tool.Constructor, tool.Name, handler).Line().
 		Func().Id(tool.Constructor).Types(jen.Id(result).Add(e.anyType())).Params(jen.Id(handler).Add(signature)).

@@ -19,6 +19,10 @@ func (b *builder) parameters(tool *Tool, params []*types.Var, d load.Directive) 
 	if h.Variadic && b.isOption(params[len(params)-1].Type().(*types.Slice).Elem()) {
 		params, h.Variadic, h.Options = params[:len(params)-1], false, true
 	}
+	if !b.leavesMessagesUncopied(tool, params) {
+		tool.Args = &Type{Kind: Invalid}
+		return
+	}
 	if len(params) == 1 && !h.Variadic {
 		tool.Args = b.loneStruct(tool, params[0])
 	}
@@ -34,6 +38,17 @@ func (b *builder) parameters(tool *Tool, params []*types.Var, d load.Directive) 
 			b.errorf(at, "its arguments are the fields of %s; remove this directive, and tag the field", b.spell(tool.Args.Go))
 		}
 	}
+}
+
+func (b *builder) leavesMessagesUncopied(tool *Tool, params []*types.Var) bool {
+	for _, param := range params {
+		if _, isPointer := dereference(param.Type()); !isPointer && b.isReadMessage(param.Type()) {
+			at := site{paramPos(tool, param), b.source.Types, tool.GoName}
+			b.errorf(at, "a protobuf message must not be copied; take *%s", b.spell(param.Type()))
+			return false
+		}
+	}
+	return true
 }
 
 // isOption reports whether t is for the program to supply, as grpc.CallOption and func(*Options) are.
@@ -75,7 +90,7 @@ func (b *builder) loneStruct(tool *Tool, param *types.Var) *Type {
 	args := b.typeOf(t, site{paramPos(tool, param), b.source.Types, tool.GoName})
 	switch {
 	case isObject(args):
-		tool.Handler.PointerArgs = isPointer
+		tool.Handler.PointerArgs, tool.Handler.TakesMessage = isPointer, b.isReadMessage(t)
 		return args
 	case b.diags.Errors > errorsBefore:
 		return &Type{Kind: Invalid}
@@ -136,6 +151,9 @@ func (b *builder) gather(tool *Tool, params []*types.Var, directives map[int]loa
 		}
 		m.name = cmp.Or(m.tag.Name, SnakeCase(param.Name()))
 		m.tag.Omit = tool.Handler.Variadic && i == len(params)-1
+		// A request such as *wrapperspb.StringValue is a pointer, but cannot be left out.
+		isRequest := len(params) == 1 && b.isReadMessage(param.Type())
+		m.tag.Required = m.tag.Required || isRequest && !m.tag.Optional && m.tag.Rules.Default == nil
 		if !b.fitsAProperty(m, params, i, members) {
 			continue
 		}

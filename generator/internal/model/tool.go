@@ -79,6 +79,8 @@ func (b *builder) structEntry(tool *Tool) string {
 		b.errorf(at, "a generic type has no one schema; annotate an alias of an instance, such as type X = %s[int]", tool.GoName)
 	} else {
 		tool.Args = b.arguments(object.Type(), at)
+		// The handler comes later, so its result may be anything.
+		tool.Handler.TakesMessage, tool.Handler.ReturnsMessages = b.isReadMessage(object.Type()), b.reads("protobuf")
 	}
 	return stem
 }
@@ -128,7 +130,7 @@ func (b *builder) handler(tool *Tool, signature *types.Signature, d load.Directi
 	case isStream(results[0].Type()):
 		b.errorf(at, streamFault)
 	default:
-		tool.DescribeResult = b.result(results[0].Type(), at)
+		b.handlerResult(tool, results[0].Type(), at)
 	}
 }
 
