@@ -15,6 +15,7 @@ require (
 	github.com/toolgen/toolgen/runtime/openaitool v0.0.0-00010101000000-000000000000
 	golang.org/x/tools v0.54.0
 	google.golang.org/genai v1.84.0
+	google.golang.org/grpc v1.82.1
 	google.golang.org/protobuf v1.36.11
 )
 
@@ -62,7 +63,6 @@ require (
 	golang.org/x/text v0.45.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260414002931-afd174a4e478 // indirect
-	google.golang.org/grpc v1.82.1 // indirect
 )
 
 replace (

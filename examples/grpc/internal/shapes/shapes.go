@@ -1,0 +1,36 @@
+// Package shapes holds, for tests, the less usual handlers that take or return messages.
+//
+//toolgen:package reads=protobuf nolint=all
+package shapes
+
+//go:generate go tool toolgen
+
+import (
+	"time"
+
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/emptypb"
+	"google.golang.org/protobuf/types/known/wrapperspb"
+)
+
+//toolgen:tool for=healthpb.HealthServer.Check
+
+// ProbeRequest gets its handler later.
+//
+//toolgen:tool
+type ProbeRequest = healthpb.HealthCheckRequest
+
+// Repeat takes a message that is no object.
+//
+//toolgen:tool
+func Repeat(text *wrapperspb.StringValue) []*wrapperspb.StringValue {
+	return []*wrapperspb.StringValue{text, text}
+}
+
+// Mix returns a message among other values.
+//
+//toolgen:tool
+func Mix(*emptypb.Empty) map[string]any {
+	return map[string]any{"wait": durationpb.New(time.Minute), "tries": 2}
+}

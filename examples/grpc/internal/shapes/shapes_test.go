@@ -1,0 +1,30 @@
+package shapes
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"google.golang.org/grpc/health"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+func TestShapes(t *testing.T) {
+	server := health.NewServer()
+	probe := ProbeTool(func(ctx context.Context, req *ProbeRequest) (any, error) { return server.Check(ctx, req) })
+	for _, c := range []struct {
+		tools                 *runtime.Toolset
+		name, arguments, want string
+	}{
+		{HealthServerTools(server), "check", `{}`, `{"status":"SERVING"}`},
+		{probe, "probe", `{}`, `{"status":"SERVING"}`},
+		{Tools(), "repeat", `{"text":"a"}`, `["a","a"]`},
+		{Tools(), "repeat", `{}`, `is required`},
+		{Tools(), "mix", `{}`, `{"tries":2,"wait":"60s"}`},
+	} {
+		if got := c.tools.Call(t.Context(), runtime.Call{Name: c.name, Arguments: c.arguments}).Text(); !strings.Contains(got, c.want) {
+			t.Errorf("%s %s: got %s, want %s", c.name, c.arguments, got, c.want)
+		}
+	}
+}
