@@ -10,7 +10,8 @@ import (
 
 // copyOf returns a copy of a package in testdata. It stays inside the module, whose requirements it needs.
 func copyOf(t *testing.T, name string) string {
-	dir, err := os.MkdirTemp("testdata", "run")
+	t.Helper()
+	dir, err := os.MkdirTemp("testdata", "run") //nolint:usetesting // t.TempDir is outside the module
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,6 +23,7 @@ func copyOf(t *testing.T, name string) string {
 }
 
 func runGo(t *testing.T, dir string, arguments ...string) (string, error) {
+	t.Helper()
 	command := exec.CommandContext(t.Context(), "go", arguments...)
 	command.Dir = dir
 	output, err := command.CombinedOutput()

@@ -31,8 +31,7 @@ func (b *builder) namedEnum(t types.Type, at site) *Type {
 	isText, _ := unmarshaler(t, "UnmarshalText")
 	isJSON, _ := unmarshaler(t, "UnmarshalJSON")
 	if asked == nil || asked.Names == "" && !isText {
-		isProtobuf := hasMethod(t, "EnumDescriptor")
-		hasNames := len(constants) > 1 && !isJSON && !isProtobuf && (isText || hasMethod(t, "String"))
+		hasNames := len(constants) > 1 && !isJSON && !isProtoEnum(named) && (isText || hasMethod(t, "String"))
 		if hasNames && (home.Own || asked != nil) {
 			b.note(at, RuleGoForm, "the model is not told the names of the constants of %s; to offer them, write %s, or else the same with off",
 				b.spell(t), b.enumLine(object, "names"))

@@ -117,11 +117,8 @@ func (b *builder) suggestProtobuf(at site) {
 
 // isProtoEnum goes by methods. Old generators write only EnumDescriptor, and the hybrid and opaque APIs leave that out.
 func isProtoEnum(t *types.Named) bool {
-	has := func(name string) bool {
-		function, _ := method(t, name)
-		return function != nil
-	}
-	return types.Identical(t.Underlying(), types.Typ[types.Int32]) && (has("EnumDescriptor") || has("Descriptor") && has("Number"))
+	hasMethods := hasMethod(t, "EnumDescriptor") || hasMethod(t, "Descriptor") && hasMethod(t, "Number")
+	return hasMethods && types.Identical(t.Underlying(), types.Typ[types.Int32])
 }
 
 // isHybridFile reports whether a file that is not always built is only the hybrid API's, whose twin has the same types.

@@ -42,6 +42,7 @@ func WithProtojson(t *testing.T, tools *runtime.Toolset, name string, kind proto
 
 // withoutNulls drops the outermost nulls. A tool reads one as not given, even where protojson would make a Value of it.
 func withoutNulls(t *testing.T, text []byte) []byte {
+	t.Helper()
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(text, &members); err != nil {
 		t.Fatal(err)
