@@ -62,15 +62,36 @@ func (e *emitter) constant(c *types.Const) jen.Code {
 // keyFunc returns the decoder of a map's key. If the key's type cannot be named, that is a
 // generic function, and the compiler works the type out.
 func (e *emitter) keyFunc(key *model.Type, s scope) jen.Code {
-	basic, isBasic := key.Go.Underlying().(*types.Basic)
-	needsMethods := key.Validates || key.Kind == model.Text && key.Constants == nil
 	isPlain := e.plainDecoder(key) != nil && e.checksInPlace(key, s) == nil
-	if e.canSpell(key.Go) || !isBasic || needsMethods || isPlain {
+	if e.canSpell(key.Go) || isPlain {
 		return e.checkedFunc(key, s)
 	}
-	body := append(e.decode(key, pointerVar(e.names.local("v")), s), e.checksInPlace(key, s)...)
-	name, parameter := e.names.global("decode"+model.Capitalize(s.hint)), jen.Id(e.names.local("K"))
-	e.pending = append(e.pending, jen.Func().Id(name).Types(jen.Add(parameter).Op("~").Add(e.spell(basic))).
-		Add(e.decoderParams(parameter)).Block(body...))
+	layout := e.anyType()
+	if basic, ok := key.Go.Underlying().(*types.Basic); ok {
+		layout = jen.Op("~").Add(e.spell(basic))
+	}
+	k, v := jen.Id(e.names.local("K")), e.names.local("v")
+	parameters, pointer := []jen.Code{jen.Add(k).Add(layout)}, jen.Op("*").Add(k)
+	if methods := e.keyMethods(key); methods != nil {
+		p := jen.Id(e.names.local("P"))
+		parameters = append(parameters, jen.Add(p).Interface(append([]jen.Code{pointer}, methods...)...))
+		pointer = p
+	}
+	body := append(e.decode(key, pointerVar(v), s), e.checksInPlace(key, s)...)
+	name := e.names.global("decode" + model.Capitalize(s.hint))
+	e.pending = append(e.pending, jen.Func().Id(name).Types(parameters...).
+		Params(e.d().Op("*").Add(e.wire("Decoder")), jen.Id(v).Add(pointer)).Block(body...))
 	return jen.Id(name)
+}
+
+// keyMethods lists the methods that a key's decoder calls.
+func (e *emitter) keyMethods(key *model.Type) []jen.Code {
+	var methods []jen.Code
+	if key.Kind == model.Text && key.Constants == nil {
+		methods = append(methods, e.qual("encoding", "encoding", "TextUnmarshaler"))
+	}
+	if key.Validates {
+		methods = append(methods, jen.Id("Validate").Params().Add(e.predeclared("error")))
+	}
+	return methods
 }
