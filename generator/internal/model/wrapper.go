@@ -35,7 +35,7 @@ func (b *builder) wrapper(t *types.Named, argument types.Type, at site) *Type {
 		return b.errorf(at, "nothing would put a value into %s; give it an UnmarshalJSON method, "+
 			"or just two fields: the value, and a bool named Valid or Set", b.spell(t))
 	}
-	return b.errorf(at, "%s gets its value as JSON, but encoding/json cannot write and read back a %s; use a pointer to %s instead",
+	return b.errorf(at, "%s gets its value as JSON, but encoding/json cannot write and read back a %s; in its place, use a pointer to %s",
 		b.spell(t), b.spell(lost), b.spell(argument))
 }
 
