@@ -91,7 +91,7 @@ func (e *emitter) entryPoints() {
 			continue
 		}
 		key := owner{receiver: tool.Handler.Receiver}
-		if tool.Constructor != "" {
+		if tool.Handler.Target != nil {
 			key = owner{function: tool.Constructor}
 		}
 		if byOwner[key] == nil {

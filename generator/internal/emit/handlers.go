@@ -12,7 +12,7 @@ import (
 func (e *emitter) handler(tool *model.Tool, function string) jen.Code {
 	h := tool.Handler
 	// A method of an interface is looked up only when it is called, so that a nil client still lists its tools.
-	takesArgs := h.Context && tool.Args != nil && h.Gathered == nil && tool.Constructor == ""
+	takesArgs := h.Context && tool.Args != nil && h.Gathered == nil && h.Target == nil
 	if takesArgs && !h.Options && h.ReturnsValue && h.ReturnsError {
 		return jen.Id(function)
 	}
@@ -70,11 +70,7 @@ func (e *emitter) gatheredStruct(tool *model.Tool) {
 // offerFunc prints the function that returns the tools of an interface, or of a type that for= names.
 func (e *emitter) offerFunc(tools []*model.Tool) {
 	e.tool = tools[0]
-	name, h := e.tool.Constructor, e.tool.Handler
-	target, targetType := e.names.local("target"), e.spell(h.Receiver)
-	if h.PointerReceiver {
-		targetType = jen.Op("*").Add(targetType)
-	}
+	name, target, targetType := e.tool.Constructor, e.names.local("target"), e.spell(e.tool.Handler.Target)
 	e.declare(jen.Commentf("%s returns the tools that call the methods of %s.", name, target).Line().
 		Func().Id(name).Params(jen.Id(target).Add(targetType)).Add(e.returnTools(target, tools)))
 }

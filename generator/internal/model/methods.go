@@ -26,7 +26,7 @@ func (b *builder) offeredMethod(tool *Tool, d load.Directive) *types.Func {
 			m.Type, m.Name)
 		return nil
 	}
-	owner, _ := dereference(object.Type())
+	owner, isPointer := dereference(object.Type())
 	member, _, _ := types.LookupFieldOrMethod(owner, true, b.source.Types, m.Name)
 	function, isMethod := member.(*types.Func)
 	receiver, isNamed := owner.(*types.Named)
@@ -37,7 +37,10 @@ func (b *builder) offeredMethod(tool *Tool, d load.Directive) *types.Func {
 	if tool.For == "" {
 		tool.Pos = function.Pos()
 	}
-	tool.Handler.Receiver, tool.Handler.PointerReceiver = receiver, !types.IsInterface(receiver)
+	tool.Handler.Receiver, tool.Handler.Target = receiver, object.Type()
+	if !isPointer && !types.IsInterface(receiver) {
+		tool.Handler.Target = types.NewPointer(object.Type())
+	}
 	return function
 }
 

@@ -71,6 +71,8 @@ type Handler struct {
 	PointerArgs     bool
 	ReturnsValue    bool
 	ReturnsError    bool
+	// Target is the type that Constructor takes, for a method of an interface or one that for= names.
+	Target types.Type
 	// Gathered is the struct that stands for plain parameters, if the handler has those.
 	Gathered *types.Named
 	// Variadic says that Gathered ends with a variadic parameter, and Options that one is left empty.
