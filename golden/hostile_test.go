@@ -64,7 +64,7 @@ type surroundings struct {
 
 // coveted are names that generated code would like for itself.
 var coveted = strings.Fields(`wire runtime context json time embed toolsJSON decodeArgs validateArgs argsFields decodeT1 t1Fields t2Values
-	d v c i s item value entry variant ctx args handler R wire2 d2 v2 item2 argsStruct`)
+	d v c i s item value entry variant ctx args handler R wire2 d2 v2 item2 argsStruct target spreadArgs decodeSpreadArgs`)
 
 func (s *surroundings) rarely() bool { return s.IntN(20) == 0 }
 
@@ -93,6 +93,7 @@ func (s *surroundings) library(folder string) (path string) {
 		body += embedded + "\n"
 	}
 	fmt.Fprintf(&in.source, "type Root struct {\n%s}\ntype Base struct{ Tools []string }\n", body)
+	in.source.WriteString("type Client interface{ Fetch(root Root, v int, options ...func()) error }\n")
 	if s.rarely() {
 		in.source.WriteString("func " + pick(s.Rand, "Tools", "FindTool") + "() {}\n")
 	}
@@ -126,6 +127,17 @@ func %s(stdcontext.Context, *Args) {}
 func (*Server) Serve(Args) int { return 0 }
 //toolgen:tool
 type FindArgs struct{ Where second.Root }
+//toolgen:tool
+//toolgen:param args minimum=1
+//toolgen:param 3 name=ctx
+func Spread(args int, wire *second.Root, _ string, d ...first.Root) {}
+type Store interface {
+	//toolgen:tool
+	Keep(ctx stdcontext.Context, target string) error
+}
+
+//toolgen:tool for=second.Client.Fetch
+
 //toolgen:output
 type Verdict struct{ Why []first.Root }
 `, function, first, second, pick(s.Rand, "", "*"), "`jsonschema:\"minimum=1\"`", pick(s.Rand, "", "first.Base"), s.name(coveted...))
