@@ -14,14 +14,16 @@ import (
 var fields = []struct{ types, tags, values string }{
 	{
 		"string;*string;Name",
-		"required;min=2,required;len=2;gt=1,lt=3;min=1,min=2;eq=ab;ne=ab;omitempty,min=3;omitempty,min=1;omitnil,min=3;omitzero,min=3;omitempty,len=2;" +
+		"required;min=2,required;len=2;gt=1,lt=3;min=1,min=2;eq=ab;ne=ab;omitempty,min=3;omitempty,min=1;" +
+			"omitnil,min=3;omitzero,min=3;omitempty,len=2;" +
 			"min=1,omitempty,max=2;omitempty,oneof=ab 'a b';required,oneof='' ab;omitempty,alpha;omitzero,email;alpha,lowercase,max=2;" +
 			"omitempty,ip|len=2;eq=|min=3;contains=0x2C;omitempty,required;omitempty,eq=ab;required,excludesall=0x7C0x2C;omitempty,max=0x2",
 		`null;"";"a";"ab";"AB";"a b";"é,";"a@b.cd";"::1"`,
 	},
 	{
 		"int;*int;uint8;float32;*float64",
-		"required;required,min=0;required,gte=0,lt=3;eq=2;ne=2;len=2;gt=0;max=1000;omitempty,min=2,max=3;omitzero,gt=2;omitempty,min=1;omitempty,gt=0;eq=0|gt=2;" +
+		"required;required,min=0;required,gte=0,lt=3;eq=2;ne=2;len=2;gt=0;max=1000;omitempty,min=2,max=3;" +
+			"omitzero,gt=2;omitempty,min=1;omitempty,gt=0;eq=0|gt=2;" +
 			"numeric,min=1;latitude;omitempty,ne=0;min=010",
 		"null;0;1;2;3;8;91",
 	},
