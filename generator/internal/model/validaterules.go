@@ -1,8 +1,10 @@
 package model
 
 import (
+	"encoding/json"
 	"errors"
 	"go/types"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,6 +43,10 @@ func (r *tagReader) read(t *Type, terms []string) {
 	}
 	errorsBefore := r.diags.Errors
 	own := r.compile(t, ownTerms(terms), isPointer)
+	if t.Constants != nil {
+		r.narrowNames(t, own)
+		return
+	}
 	for _, term := range own {
 		if term.Members == nil && term.text != "required" {
 			r.add(t, term)
@@ -63,6 +69,21 @@ func (r *tagReader) read(t *Type, terms []string) {
 	}
 }
 
+// narrowNames keeps the names whose constants meet the rules, since a model never sees the numbers.
+func (r *tagReader) narrowNames(t *Type, terms []tagTerm) {
+	isRefused := func(name string) bool {
+		value := reflect.New(zeroOf(t.Go).Type())
+		_ = json.Unmarshal([]byte(t.Constants[name].Val().ExactString()), value.Interface()) // the constant is of that type
+		return slices.ContainsFunc(terms, func(term tagTerm) bool {
+			return !term.Holds(value.Elem()) && (!term.unlessZero || !value.Elem().IsZero())
+		})
+	}
+	t.Elem.Rules.Enum = slices.DeleteFunc(slices.Clone(t.Elem.Rules.Enum), isRefused)
+	if len(t.Elem.Rules.Enum) == 0 {
+		r.errorf(r.member.at, "no constant of %s meets the rules of the %s tag; change them", r.spell(t.Go), r.key)
+	}
+}
+
 func (r *tagReader) compile(t *Type, texts []string, isPointer bool) []tagTerm {
 	var terms []tagTerm
 	kind, zero := ruleKind(t.Go), zeroOf(t.Go)
@@ -77,7 +98,8 @@ func (r *tagReader) compile(t *Type, texts []string, isPointer bool) []tagTerm {
 			exempt = exempt || text == "omitzero" || text == "omitempty" && !isNeverZero
 		case text == "required" && (isNeverZero || !hasZeroToRefuse(t)), isMet(t, text):
 		case text == "" || text == "keys" || text == "endkeys":
-			r.errorf(r.member.at, "the %s tag has a stray %q; write rules with one comma between them, and keys as dive,keys,…,endkeys", r.key, text)
+			r.errorf(r.member.at, "the %s tag has a stray %q; write rules with one comma between them, and keys as dive,keys,…,endkeys",
+				r.key, text)
 		case errors.Is(err, tagrule.ErrUnknown), err == nil && !canCheck(t, text, isPointer):
 			r.unknown = append(r.unknown, strconv.Quote(text))
 		case err != nil:
