@@ -182,6 +182,9 @@ func (b *builder) statedList(t *types.Named, as string, isJSON bool, at site) *T
 	case item.Go == nil:
 		return b.errorf(at, "as=[]%s is not a form; write as=json", as)
 	}
+	if lost := b.lostInForm(item, as); lost != nil && isJSON {
+		return b.errorf(at, lostFormMessage, "[]"+as, b.spell(lost))
+	}
 	return &Type{Kind: Slice, Go: types.NewSlice(item.Go), Elem: item}
 }
 

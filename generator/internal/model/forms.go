@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/toolgen/toolgen/annotations"
 	"github.com/toolgen/toolgen/generator/internal/constraint"
 	"github.com/toolgen/toolgen/runtime/wire"
@@ -24,6 +26,9 @@ func (b *builder) either(t *types.Named, listed []string, at site) *Type {
 			return b.errorf(at, "%s has more than one JSON form itself, so it cannot be one of several; "+
 				"list scalars, lists and structs, or write as=json alone", as)
 		}
+		if lost := b.lostInForm(form, as); lost != nil {
+			return b.errorf(at, lostFormMessage, as, b.spell(lost))
+		}
 		kind := strings.Replace(JSONType(form), "integer", "number", 1)
 		if other := taken[kind]; other != "" {
 			return b.errorf(at, "%s and %s are both a JSON %s, so a value could be either; remove one", other, as, kind)
@@ -32,6 +37,17 @@ func (b *builder) either(t *types.Named, listed []string, at site) *Type {
 		def.Forms = append(def.Forms, form)
 	}
 	return &Type{Kind: Either, Go: t, Def: def}
+}
+
+const lostFormMessage = "UnmarshalJSON gets the form %s as encoding/json writes it, which for %s is not what was sent; " +
+	"give that type both a marshaler and an unmarshaler, or use a plainer one in the form"
+
+func (b *builder) lostInForm(form *Type, as string) types.Type {
+	written := form.Go
+	if as == "fields" {
+		written = written.Underlying()
+	}
+	return b.lostInJSON(written, &typeutil.Map{})
 }
 
 func jsonTypes(forms []*Type) []string {
