@@ -1,8 +1,10 @@
 package model
 
 import (
+	"fmt"
 	"go/constant"
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +12,7 @@ import (
 	"github.com/toolgen/toolgen/annotations"
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/naming"
+	"github.com/toolgen/toolgen/internal/tagrule"
 )
 
 // namingMethods may tell the names of an integer type's constants. The first that can be read does.
@@ -131,4 +134,29 @@ func (b *builder) byName(object *types.TypeName, constants []*types.Const, names
 		}
 	}
 	return built
+}
+
+// narrowNames turns the validate rules of each enum by name in t, which are about numbers that the model never sees, into fewer members.
+func narrowNames(t *Type) {
+	if t == nil {
+		return
+	}
+	narrowNames(t.Key)
+	narrowNames(t.Elem)
+	if t.Constants == nil || t.Rules.Validate == "" {
+		return
+	}
+	rules, _ := tagrule.CompileList(t.Rules.Validate, ruleKind(t.Go)) // each was compiled when it was added
+	kept := slices.DeleteFunc(slices.Clone(t.Elem.Rules.Enum), func(name string) bool {
+		number := reflect.New(zeroOf(t.Go).Type()).Elem()
+		_, _ = fmt.Sscan(t.Constants[name].Val().ExactString(), number.Addr().Interface()) // a constant fits its type
+		return slices.ContainsFunc(rules, func(rule tagrule.Rule) bool { return !rule.Holds(number) })
+	})
+	if len(kept) == 0 {
+		return
+	}
+	t.Elem.Rules.Enum, t.Rules.Validate = kept, ""
+	for _, rule := range rules {
+		t.Hint = strings.TrimSpace(strings.Replace(t.Hint, "Must "+rule.Want+".", "", 1))
+	}
 }

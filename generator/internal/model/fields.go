@@ -141,6 +141,7 @@ func (b *builder) field(m member) *Field {
 	b.constrain(t, rules, m.at)
 	if b.diags.Errors == errorsBefore {
 		b.readValidateTags(field, m)
+		narrowNames(t)
 	}
 	if b.diags.Errors == errorsBefore {
 		b.addValues(field, tag.Rules.Default, tag.Rules.Examples, m.at)
