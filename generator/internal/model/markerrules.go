@@ -101,7 +101,7 @@ func keywordNamed(name string) string {
 }
 
 func proseRules(comment string) []foreignRule {
-	if !strings.Contains(comment, ":") {
+	if !mayHoldMarkers(comment) {
 		return nil
 	}
 	var rules []foreignRule

@@ -32,8 +32,10 @@ var (
 	noteLine = regexp.MustCompile(`^(?:FIXME\b|(?:TODO|XXX|HACK|BUG|NOTE)\([^)]*\)|(?:TODO|XXX|HACK|BUG|(?i:todo|fixme)) ?:|` +
 		`TODO +(?:- |@|#|(?i:add|allow|check|clean|consider|delete|deprecate|document|drop|figure|fix|handle|implement|make|move|` +
 		`refactor|remove|rename|replace|should|support|switch|this|update|use|validate|we)\b))`)
-	lateNote      = regexp.MustCompile(`(?:([.!?;,])\s+|\s+(?://|-+)\s*)(?:TODO|FIXME|XXX|HACK)(?:\([^)]*\):?|:).*|\s+(?:FIXME:|TODO\(\w+\):).*`)
-	lateMarker    = regexp.MustCompile(`\s+((?://\s*)?(?:nolint:\w|#nosec\b|@gotags:|@inject_tags?:|\+kubebuilder:|\+k8s:|\+optional$).*|//\s*nolint)$`)
+	lateNote = regexp.MustCompile(`(?:([.!?;,])\s+|\s+(?://|-+)\s*)(?:TODO|FIXME|XXX|HACK)(?:\([^)]*\):?|:).*|` +
+		`\s+(?:FIXME:|TODO\(\w+\):).*`)
+	lateMarker = regexp.MustCompile(`\s+((?://\s*)?(?:nolint:\w|#nosec\b|@gotags:|@inject_tags?:|` +
+		`\+kubebuilder:|\+k8s:|\+optional$).*|//\s*nolint)$`)
 	bracketedNote = regexp.MustCompile(`(?s) ?\(--\s.*?\s--\)| ?\((?:TODO|FIXME):[^()]*\)`)
 	// A line such as "DONE: finished" shows that "TODO: not started" explains a value.
 	statusLine     = regexp.MustCompile(`(?m)^\s*(?:DONE|DOING|IN_PROGRESS|FEATURE|done|doing|Done): `)
@@ -57,11 +59,17 @@ func splitComment(comment string) (prose string, markers []string) {
 	return prose, s.markers
 }
 
-var markerHints = []string{"--", "TODO", "FIXME", "BUG(", "HACK(", "NOTE(", "XXX(", "nolint", "noinspection", "NOSONAR", "nosem", "godoc"}
+var markerHints = strings.Fields("-- TODO FIXME BUG( HACK NOTE( XXX nolint noinspection NOSONAR nosem godoc")
 
 // mayHoldMarkers spares most comments the slower patterns.
 func mayHoldMarkers(comment string) bool {
-	return strings.ContainsAny(comment, "+@:#") ||
+	const longestLabel = len("counterfeiter")
+	for line := range strings.Lines(comment) {
+		if colon := strings.IndexByte(line, ':'); colon >= 0 && colon <= longestLabel {
+			return true
+		}
+	}
+	return strings.ContainsAny(comment, "+@#") ||
 		slices.ContainsFunc(markerHints, func(hint string) bool { return strings.Contains(comment, hint) })
 }
 
