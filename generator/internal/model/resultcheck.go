@@ -232,7 +232,7 @@ func (c *resultChecker) checkMap(t types.Type, m *types.Map, place resultPlace) 
 }
 
 func (c *resultChecker) checkStruct(t types.Type, s *types.Struct, place resultPlace) {
-	if !c.isNew(t, place) {
+	if holdsOnlyScalars(s) || !c.isNew(t, place) {
 		return
 	}
 	found := c.visibleFields(t, true)
@@ -247,6 +247,17 @@ func (c *resultChecker) checkStruct(t types.Type, s *types.Struct, place resultP
 			always:      place.always && !behindPointer && !m.tag.Omit,
 		})
 	}
+}
+
+// holdsOnlyScalars spares the simplest structs the reading of their tags.
+func holdsOnlyScalars(s *types.Struct) bool {
+	for field := range s.Fields() {
+		basic, ok := field.Type().(*types.Basic)
+		if !ok || !field.Exported() || basicJSONType(basic) == "" {
+			return false
+		}
+	}
+	return true
 }
 
 func hasHiddenState(s *types.Struct) bool {
