@@ -73,11 +73,12 @@ func (b *builder) structEntry(tool *Tool) string {
 	tool.Constructor = constructor
 	at := site{tool.Pos, b.source.Types, tool.GoName}
 	object := b.source.Types.Scope().Lookup(tool.GoName)
-	if object == nil {
+	switch {
+	case object == nil:
 		b.errorf(at, "generated code cannot refer to this type; give it a name")
-	} else if isGeneric(object.Type()) {
+	case isGeneric(object.Type()):
 		b.errorf(at, "a generic type has no one schema; annotate an alias of an instance, such as type X = %s[int]", tool.GoName)
-	} else {
+	default:
 		tool.Args = b.arguments(object.Type(), at)
 		// The handler comes later, so its result may be anything.
 		tool.Handler.TakesMessage, tool.Handler.ReturnsMessages = b.isReadMessage(object.Type()), b.reads("protobuf")
