@@ -25,8 +25,15 @@ func termsOf(tag reflect.StructTag, key string) []string {
 
 // readValidateTags adds a field's validate and binding tags to the rules that it has from its jsonschema tag.
 func (b *builder) readValidateTags(field *Field, m member) {
+	refusesMissing := false
 	for _, key := range validateTags {
+		if m.isPassedOver(key) {
+			continue
+		}
 		terms := termsOf(m.rawTag, key)
+		if b.reads("validate") && m.rawTag.Get(key) != "-" && refusesZero(m.field().Type(), key, terms) {
+			refusesMissing = true
+		}
 		if terms == nil {
 			continue
 		}
@@ -47,13 +54,21 @@ func (b *builder) readValidateTags(field *Field, m member) {
 	}
 	describeTagged(field.Type)
 	// A default stands in for a missing value, and is judged by the same rules.
-	if b.reads("validate") && m.tag.Rules.Default == nil && tagsRefuseZero(m.field().Type(), m.rawTag) {
+	if refusesMissing && m.tag.Rules.Default == nil {
 		field.Optional = false
 		if m.tag.Optional {
 			b.errorf(m.at, "it is tagged optional, but its validate rules refuse a missing value; "+
 				"remove one, or start the rules with omitempty")
 		}
 	}
+}
+
+// isPassedOver reports whether the field is promoted from a struct that the library is told not to enter.
+func (m member) isPassedOver(key string) bool {
+	return slices.ContainsFunc(m.outerTags, func(tag reflect.StructTag) bool {
+		terms := termsOf(tag, key)
+		return tag.Get(key) == "-" || slices.Contains(terms, "structonly") || slices.Contains(terms, "nostructlevel")
+	})
 }
 
 // noteUnreadTag gives every definition the same note, so that it is reported once unless all their tools silence it.
@@ -83,12 +98,6 @@ func ownTerms(terms []string) []string {
 // isConditional reports whether a rule depends on other fields to say if a value may be missing.
 func isConditional(term string) bool {
 	return strings.HasPrefix(term, "required_") || strings.HasPrefix(term, "excluded_") || strings.HasPrefix(term, "skip_unless")
-}
-
-func tagsRefuseZero(t types.Type, tag reflect.StructTag) bool {
-	return slices.ContainsFunc(validateTags, func(key string) bool {
-		return tag.Get(key) != "-" && refusesZero(t, key, termsOf(tag, key))
-	})
 }
 
 // refusesZero reports whether the library would refuse the value that a missing field leaves.

@@ -20,6 +20,8 @@ type member struct {
 	tag    annotations.Tag
 	rawTag reflect.StructTag
 	at     site
+	// outerTags are those of the embedded structs in path.
+	outerTags []reflect.StructTag
 }
 
 func (m member) field() *types.Var { return m.path[len(m.path)-1] }
@@ -92,6 +94,7 @@ func (b *builder) directFields(t types.Type, parent member, isResult bool) (fiel
 			continue
 		}
 		m.rawTag = reflect.StructTag(s.Tag(i))
+		m.outerTags = append(slices.Clip(parent.outerTags), parent.rawTag)
 		var problems []annotations.Problem
 		m.tag, problems = annotations.ParseTag(s.Tag(i))
 		m.tag.Ignored = slices.DeleteFunc(m.tag.Ignored, isReviewedTag)
