@@ -19,13 +19,19 @@ type definition struct {
 	onceKey     string
 	secrets     bool
 	handWritten bool
-	// wordList is worked out when Relevant first needs it.
-	wordList  []string
-	wordsOnce sync.Once
+	// vocabulary is worked out when Relevant first needs it.
+	vocabulary *vocabulary
+}
+
+// clone returns a copy that may be changed. Its slices and maps are still shared.
+func (d *definition) clone() *definition {
+	copied := *d
+	copied.vocabulary = &vocabulary{}
+	return &copied
 }
 
 func newDefinition(e manifest.Entry) (*definition, error) {
-	d := &definition{spec: specOf(e), entry: e, onceKey: e.OnceKey, secrets: e.Secrets}
+	d := &definition{spec: specOf(e), entry: e, onceKey: e.OnceKey, secrets: e.Secrets, vocabulary: &vocabulary{}}
 	var err error
 	d.spec.Timeout, err = time.ParseDuration(cmp.Or(e.Timeout, "0s"))
 	return d, err

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Relevant returns up to n tools whose names, tags, descriptions and parameters
@@ -50,9 +51,14 @@ func (s *Toolset) Relevant(query string, n int) *Toolset {
 	return s.Filter(func(spec Spec) bool { return best[spec.Name] })
 }
 
+type vocabulary struct {
+	once  sync.Once
+	words []string
+}
+
 // words counts the name three times, since it says most about a tool.
 func (d *definition) words() []string {
-	d.wordsOnce.Do(func() {
+	d.vocabulary.once.Do(func() {
 		var schema struct {
 			Properties map[string]struct{ Description string }
 		}
@@ -62,9 +68,9 @@ func (d *definition) words() []string {
 		for name, property := range schema.Properties {
 			texts = append(texts, name, property.Description)
 		}
-		d.wordList = words(strings.Join(texts, " "))
+		d.vocabulary.words = words(strings.Join(texts, " "))
 	})
-	return d.wordList
+	return d.vocabulary.words
 }
 
 var (

@@ -143,7 +143,7 @@ func New(spec Spec, handler func(ctx context.Context, args json.RawMessage) (any
 	spec.Parameters = manifest.Compact(spec.Parameters)
 	spec.Tags = slices.Clone(spec.Tags)
 	return newToolset([]tool{{
-		definition: &definition{spec: spec, handWritten: true},
+		definition: &definition{spec: spec, handWritten: true, vocabulary: &vocabulary{}},
 		binding:    wire.Bind(spec.Name, wire.RawObject, handler),
 		config:     defaultConfig,
 	}}, nil, nil), nil

@@ -47,6 +47,10 @@ type Entry struct {
 	Secrets     bool     `json:"secrets,omitempty"`
 	// Enforced holds, by JSON pointer and then by keyword, the rules that Parameters has only in words.
 	Enforced json.RawMessage `json:"enforced,omitempty"`
+	// Server lists the paths of the fields that are in no schema, since the program must supply them.
+	Server []string `json:"server,omitempty"`
+	// Addenda lists the generated texts that end a description in some form, so that they can outlast a new description.
+	Addenda []string `json:"addenda,omitempty"`
 	// Forms holds the schema for each of the file's targets.
 	Forms        map[string]json.RawMessage `json:"forms,omitempty"`
 	OutputSchema json.RawMessage            `json:"outputSchema,omitempty"`

@@ -18,6 +18,8 @@ type Field struct {
 	NotEmpty bool
 	// Secret keeps the value out of reports.
 	Secret bool
+	// Server says that the program supplies the value, and the call may not.
+	Server bool
 }
 
 // Fields is the properties of an object, prepared for decoding.
