@@ -25,10 +25,15 @@ type form struct {
 	defs   jsonschema.Definitions
 	// enforced holds, for each node, the rules that only the decoder and validator know.
 	enforced map[*jsonschema.Schema][]keyword
+	// addenda holds, for each node, the generated text that ends its description.
+	addenda map[*jsonschema.Schema]string
 }
 
 func build(args *model.Type, target *provider.Rules) (*jsonschema.Schema, *form) {
-	f := &form{target, map[*model.Def]string{}, jsonschema.Definitions{}, map[*jsonschema.Schema][]keyword{}}
+	f := &form{
+		target: target, names: map[*model.Def]string{}, defs: jsonschema.Definitions{},
+		enforced: map[*jsonschema.Schema][]keyword{}, addenda: map[*jsonschema.Schema]string{},
+	}
 	if args == nil {
 		return f.object(nil), f
 	}
@@ -95,11 +100,20 @@ func (f *form) field(field *model.Field) *jsonschema.Schema {
 	}
 	s := f.value(field.Type, field.Description, extra)
 	if field.Optional && f.target.NullableOptionals {
-		s = orNull(s)
+		s = f.orNull(s)
 	}
 	if s.Ref == "" {
 		s.Title = field.Title
 	}
+	return s
+}
+
+// orNull lets the addendum follow its description.
+func (f *form) orNull(s *jsonschema.Schema) *jsonschema.Schema {
+	addendum := f.addenda[s]
+	delete(f.addenda, s)
+	s = orNull(s)
+	f.addenda[s] = addendum
 	return s
 }
 
@@ -160,8 +174,9 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 		s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s}}
 	}
 	s.Description = description
+	f.addenda[s] = joinLines(sentences(hints), meanings(inner))
 	if t.Nullable {
-		return orNull(s)
+		return f.orNull(s)
 	}
 	return s
 }
@@ -225,17 +240,19 @@ func (f *form) mapShape(t *model.Type) (*jsonschema.Schema, []keyword) {
 	case f.target.Keeps("propertyNames", nil):
 		s.PropertyNames = f.value(&key, "", nil)
 	default:
-		inWords := &form{&provider.Rules{Keeps: func(string, []string) bool { return false }}, f.names, f.defs, f.enforced}
-		s.AdditionalProperties = described(s.AdditionalProperties, "Its key: "+inWords.value(&key, "", nil).Description)
+		inWords := *f
+		inWords.target = &provider.Rules{Keeps: func(string, []string) bool { return false }}
+		s.AdditionalProperties = f.described(s.AdditionalProperties, "Its key: "+inWords.value(&key, "", nil).Description)
 	}
 	return s, keywords
 }
 
-func described(s *jsonschema.Schema, text string) *jsonschema.Schema {
+func (f *form) described(s *jsonschema.Schema, text string) *jsonschema.Schema {
 	if s.Ref != "" {
 		s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s}}
 	}
 	s.Description = sentences([]string{s.Description, text})
+	f.addenda[s] = sentences([]string{f.addenda[s], text})
 	return s
 }
 

@@ -43,6 +43,7 @@ func entry(t *Tool, targets []string) manifest.Entry {
 		Approve:     t.Approve,
 		Secrets:     hasSecrets(t.Args),
 		Enforced:    json.RawMessage(t.Forms[provider.OpenAI].enforcedJSON()),
+		Addenda:     addenda(t),
 		Forms:       map[string]json.RawMessage{},
 	}
 	if t.Timeout != 0 {
@@ -55,6 +56,20 @@ func entry(t *Tool, targets []string) manifest.Entry {
 		}
 	}
 	return e
+}
+
+// addenda returns the generated texts that end a description in any of the tool's forms.
+func addenda(t *Tool) []string {
+	var texts []string
+	for _, form := range t.Forms {
+		walk(form.Schema, "", 0, func(s *jsonschema.Schema, _ string, _ int) {
+			if text := form.addenda[s]; text != "" {
+				texts = append(texts, text)
+			}
+		})
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }
 
 func hasSecrets(args *model.Type) bool {

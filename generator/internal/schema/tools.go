@@ -29,6 +29,7 @@ type Form struct {
 	Usage provider.Usage
 
 	enforced map[*jsonschema.Schema][]keyword
+	addenda  map[*jsonschema.Schema]string
 }
 
 // No schema is expanded beyond this, strict or not.
@@ -75,7 +76,7 @@ func buildForm(t *model.Tool, target *provider.Rules, diags *diag.List) *Form {
 		rules = provider.Plain
 	}
 	root, built := build(t.Args, rules)
-	form := &Form{Schema: root, enforced: built.enforced}
+	form := &Form{Schema: root, enforced: built.enforced, addenda: built.addenda}
 	if target.Limits != (provider.Usage{}) {
 		var err error
 		form.Usage, err = provider.Count([]byte(JSON(root)))
