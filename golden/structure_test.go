@@ -8,7 +8,8 @@ import (
 
 // layers lists the module's packages so that each imports only earlier ones.
 var layers = strings.Fields(`internal/toolid internal/pattern internal/tagrule internal/provider internal/manifest internal/offer
-	internal/protoform runtime/internal/clip runtime/internal/canon runtime/internal/dfa runtime/internal/formats runtime/wire
+	internal/protoform runtime/internal/clip runtime/internal/canon runtime/internal/dfa runtime/internal/formats
+	runtime/internal/refine runtime/wire
 	runtime runtime/runtimetest runtime/internal/fixture annotations
 	generator/internal/diag generator/internal/load generator/internal/constraint generator/internal/naming
 	generator/internal/model generator/internal/schema

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -23,6 +24,11 @@ type Usage struct {
 }
 
 const longEnum = 250
+
+// EnumsSurelyFit reports, without parsing it, whether a schema is too small for its enums to pass a limit.
+func (r *Rules) EnumsSurelyFit(schema []byte) bool {
+	return bytes.Count(schema, []byte(",")) < r.Limits.EnumValues && len(schema) < r.Limits.LongEnumCharacters
+}
 
 // Measure is one line of a [Usage], set against its limit.
 type Measure struct {
