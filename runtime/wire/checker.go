@@ -117,7 +117,7 @@ func (d *Decoder) valueFault(p path, message wording) {
 
 // Validate calls the value's own method, if nothing else is wrong with the value.
 func Validate(c Checker, v interface{ Validate() error }) {
-	if !c.judges(faultWithin) {
+	if !c.judges(faultWithin) || c.d.refined.Probe != nil {
 		return
 	}
 	if err := v.Validate(); err != nil {

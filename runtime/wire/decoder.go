@@ -36,6 +36,7 @@ type Decoder struct {
 	hasher *hasher
 	// follower is set if the text is still arriving.
 	follower *follower
+	refined  refined
 }
 
 // source is a text and the position in it.
@@ -56,6 +57,7 @@ func (d *Decoder) reset() {
 	d.suspended, d.steps, d.found = nil, d.steps[:0], nil
 	d.variant, d.quoted, d.stopped = nil, false, false
 	d.bound, d.hasher, d.opts.Context = unbounded, nil, nil
+	d.refined = refined{}
 	if cap(d.scratch) > maxPooledScratch {
 		d.scratch = nil
 	}

@@ -27,7 +27,8 @@ type Fields struct {
 	list  []field
 	names []string
 	// index finds a field by its name. It is nil for a short list, which is quicker to search.
-	index map[string]int
+	index     map[string]int
+	hasServer bool
 }
 
 // packedLeadBytes is the length of the longest lead that fits in a field's two words.
@@ -70,6 +71,7 @@ func NewFields(list []Field) *Fields {
 	for i, f := range list {
 		fields.list[i] = newField(f, i == 0)
 		fields.names[i] = f.Name
+		fields.hasServer = fields.hasServer || f.Server
 		if fields.index != nil {
 			fields.index[f.Name] = i
 		}

@@ -82,9 +82,7 @@ func (d *Decoder) free(bracket byte, want string, read func()) {
 func (d *Decoder) value() any {
 	switch d.peek() {
 	case '"':
-		var s string
-		String(d, &s)
-		return s
+		return d.freeText()
 	case '{':
 		return d.objectValue()
 	case '[':

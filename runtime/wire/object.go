@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen/toolgen/runtime/internal/refine"
 )
 
 const quotedNull = `"null"`
@@ -31,6 +33,7 @@ type frame struct {
 	fields  *Fields
 	key     string
 	variant *discriminator
+	refined *refine.Node
 	// faults caches the container's node in the tree of faults. It is out of date once their count passes faultsSeen.
 	faults     *faultTree
 	faultsSeen int
@@ -61,13 +64,18 @@ func (d *Decoder) Object(fields *Fields) {
 		d.tooLarge()
 	}
 	d.work(1)
+	var refined *refine.Node
+	if d.refined.Root != nil {
+		refined = d.refinedHere()
+	}
 	f := d.open('{', objectFrame, "an object")
 	if f == nil {
 		d.frames = append(d.frames, frame{kind: refusedFrame, at: -1, ended: true})
 		f = &d.frames[len(d.frames)-1]
 	}
 	f.fields, f.marks = fields, len(d.marks)
-	f.inOrder = !f.ended && d.variant == nil
+	f.refined = refined
+	f.inOrder = !f.ended && d.variant == nil && refined == nil && !fields.hasServer
 	f.variant, d.variant = d.variant, nil
 	// Add a mark for each field. Keys that come in order overwrite them all, so they need no clearing.
 	d.marks = slices.Grow(d.marks, len(fields.list))
@@ -200,9 +208,9 @@ func (d *Decoder) findField(f *frame) bool {
 			d.substitute(f, strconv.Quote(f.variant.name))
 			return true
 		}
-	case at < 0:
+	case at < 0, f.hides(&f.fields.list[at]):
 		d.skip()
-		d.unknownKey(key, f.fields.names)
+		d.unknownKey(key, f.offeredNames())
 	default:
 		f.at = at
 		return true
@@ -237,6 +245,12 @@ func (d *Decoder) nextDefault(f *frame) bool {
 	for ; f.at < len(f.fields.list) && !d.stopped; f.at++ {
 		switch field := &f.fields.list[f.at]; {
 		case d.marks[f.marks+f.at] == given:
+		case f.filling(field) != "":
+			d.marks[f.marks+f.at] = given
+			d.field = field
+			d.fill(f, field)
+			return true
+		case !field.Optional && d.outsideProbe(len(d.frames)-1):
 		case !field.Optional:
 			d.fault("is required, but missing")
 		case field.Default != "":

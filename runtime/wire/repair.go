@@ -18,14 +18,15 @@ func (d *Decoder) consumeNull(field *field) bool {
 	if d.Null() {
 		return true
 	}
+	freeText, notEmpty := d.nullRules(field)
 	switch rest := d.text[d.pos:]; {
-	case !field.FreeText && !d.opts.Exact && strings.HasPrefix(rest, quotedNull):
+	case !freeText && !d.opts.Exact && strings.HasPrefix(rest, quotedNull):
 		d.pos += len(quotedNull)
 		d.repair(`read the string "null" as null`)
-	case field.NotEmpty && d.opts.Exact && strings.HasPrefix(rest, emptyString):
+	case notEmpty && d.opts.Exact && strings.HasPrefix(rest, emptyString):
 		d.pos += len(emptyString)
 		d.fault("must not be an empty string; send null to leave it out")
-	case field.NotEmpty && strings.HasPrefix(rest, emptyString):
+	case notEmpty && strings.HasPrefix(rest, emptyString):
 		d.pos += len(emptyString)
 		d.repair("read an empty string as null")
 	default:

@@ -159,7 +159,7 @@ func (d *Decoder) addIssue(p path, message wording) {
 }
 
 func (d *Decoder) record(p path, message wording, kind faultKind) bool {
-	if d.stopped {
+	if d.stopped || d.outsideProbe(len(p)) {
 		return false
 	}
 	if d.follower != nil {

@@ -13,19 +13,29 @@ import (
 
 // String decodes a string.
 func String[T ~string](d *Decoder, v *T) {
+	if members := d.narrowing(); members != nil {
+		Enum(d, v, members)
+		return
+	}
 	if d.peek() != '"' {
 		d.mismatch("a string", true)
 		return
 	}
+	*v = T(d.freeText())
+}
+
+func (d *Decoder) freeText() string {
 	if d.following() {
-		*v = T(d.stringSoFar())
-		return
+		return d.stringSoFar()
 	}
-	*v = T(d.readString())
+	return d.readString()
 }
 
 // Enum decodes a string that is one of members.
 func Enum[T ~string](d *Decoder, v *T, members []string) {
+	if narrowed := d.narrowing(); narrowed != nil {
+		members = narrowed
+	}
 	if member, ok := d.member(members); ok {
 		*v = T(member)
 	}
@@ -57,6 +67,9 @@ func (d *Decoder) member(members []string) (string, bool) {
 }
 
 func (d *Decoder) stringValue(want string) (string, bool) {
+	if members := d.narrowing(); members != nil {
+		return d.member(members)
+	}
 	if d.peek() != '"' {
 		d.mismatch(want, true)
 		return "", false
