@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolgen/toolgen/internal/manifest"
 	"github.com/toolgen/toolgen/internal/provider"
+	"github.com/toolgen/toolgen/runtime/internal/refine"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
@@ -19,6 +20,12 @@ type definition struct {
 	onceKey     string
 	secrets     bool
 	handWritten bool
+	// overlay and fillings hold what Refine has done, and unsupplied the paths of the server's fields that still lack a value.
+	overlay    *refine.Node
+	fillings   map[string]string
+	unsupplied []string
+	// groupDescription replaces that of the tool's group.
+	groupDescription string
 	// vocabulary is worked out when Relevant first needs it.
 	vocabulary *vocabulary
 }
@@ -31,7 +38,7 @@ func (d *definition) clone() *definition {
 }
 
 func newDefinition(e manifest.Entry) (*definition, error) {
-	d := &definition{spec: specOf(e), entry: e, onceKey: e.OnceKey, secrets: e.Secrets, vocabulary: &vocabulary{}}
+	d := &definition{spec: specOf(e), entry: e, onceKey: e.OnceKey, secrets: e.Secrets, unsupplied: e.Server, vocabulary: &vocabulary{}}
 	var err error
 	d.spec.Timeout, err = time.ParseDuration(cmp.Or(e.Timeout, "0s"))
 	return d, err

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/toolgen/toolgen/internal/manifest"
@@ -81,6 +82,9 @@ func (g *group) specFor(target Target) (Spec, error) {
 	joined, err := offer.Group(members)
 	if err != nil {
 		return Spec{}, err
+	}
+	for _, t := range g.members {
+		joined.Description = cmp.Or(t.groupDescription, joined.Description)
 	}
 	return specOf(joined), nil
 }

@@ -71,6 +71,10 @@ type callKeys struct {
 
 func (t *tool) onceKeys(ctx context.Context, args any) callKeys {
 	scope, formerScope := scopes(ctx)
+	if t.onceKey != "" && len(t.fillings) > 0 {
+		// Two tenants' models may choose the same value for the one property.
+		return callKeys{current: t.key(scope, canon.Sum([]any{canon.CallSum(args, t.onceKey), t.fillings}))}
+	}
 	keys := callKeys{current: t.key(scope, canon.CallSum(args, t.onceKey))}
 	if former := t.key(formerScope, canon.FormerCallSum(args, t.onceKey)); former != keys.current {
 		keys.former = former

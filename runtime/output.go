@@ -38,6 +38,9 @@ func (o *Output[T]) Parse(text string, options ...Option) (T, error) {
 
 func (o *Output[T]) parse(c *config, text string) (T, error) {
 	var value, zero T
+	if o.definition != nil && len(o.definition.unsupplied) > 0 {
+		return zero, internalError(o.definition.unsuppliedError())
+	}
 	var p parsed
 	c.parse(&p, text, decoding{}, func(d *wire.Decoder) any {
 		o.decode(d, &value)

@@ -106,6 +106,9 @@ func (r route) parse(p *parsed, s *Toolset, call *Call, how decoding) {
 	default:
 		p.err = s.unknownTool(call.Name)
 	}
+	if p.tool != nil && len(p.tool.unsupplied) > 0 {
+		p.err = p.tool.unsuppliedError()
+	}
 }
 
 func (c *config) parse(p *parsed, text string, how decoding, decode func(*wire.Decoder) any) {

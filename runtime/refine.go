@@ -1,0 +1,264 @@
+package runtime
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/internal/provider"
+	"github.com/toolgen/toolgen/runtime/internal/refine"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// Refinement is a change to a tool or to one of its parameters; see [Toolset.Refine].
+type Refinement struct {
+	// Description replaces the author's text. The sentences that state rules stay.
+	Description string
+	// Enum narrows a string to these values, each of which it must allow already.
+	Enum []string
+	// Value hides a parameter from the model, and fills it. It is a duration,
+	// or anything that encoding/json writes as the model would send it.
+	Value any
+}
+
+// Refine returns a copy of the set in which one tool has been changed, in its
+// schemas and in its validation alike. The path is "" for the tool's own
+// description, or names a parameter, as in "lines[].store". The tool's other
+// versions are left out, since they have not been refined.
+func (s *Toolset) Refine(tool, path string, r Refinement) (*Toolset, error) {
+	refined, err := s.refine(tool, path, r)
+	if err != nil {
+		return nil, refineError(tool, path, err)
+	}
+	return refined, nil
+}
+
+// Refine is [Toolset.Refine] for a structured output.
+func (o *Output[T]) Refine(path string, r Refinement) (*Output[T], error) {
+	if o.broken != nil {
+		return nil, o.broken
+	}
+	d, err := o.definition.refine(path, r, func(d *wire.Decoder) any {
+		value := new(T)
+		o.decode(d, value)
+		return value
+	})
+	if err == nil && r.Enum != nil {
+		err = checkProviderLimits(d.spec)
+	}
+	if err != nil {
+		return nil, refineError(o.definition.spec.Name, path, err)
+	}
+	return &Output[T]{definition: d, decode: func(decoder *wire.Decoder, value *T) {
+		decoder.Refine(refine.Overlay{Root: d.overlay})
+		o.decode(decoder, value)
+	}}, nil
+}
+
+func refineError(name, path string, cause error) error {
+	if path == "" {
+		return fmt.Errorf("toolgen: cannot refine %q: %w", name, cause)
+	}
+	return fmt.Errorf("toolgen: cannot refine %q at %q: %w", name, path, cause)
+}
+
+func (s *Toolset) refine(name, path string, r Refinement) (*Toolset, error) {
+	t := s.byName[name]
+	switch {
+	case s.broken != nil:
+		return nil, s.broken
+	case s.groups[name] != nil:
+		return s.describeGroup(name, path, r)
+	case t == nil:
+		return nil, fmt.Errorf("the set has no such tool; it has %q", slices.Sorted(maps.Keys(s.byName)))
+	}
+	d, err := t.refine(path, r, t.binding.Decode)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]tool, 0, len(s.all))
+	for _, other := range s.active {
+		if other != t {
+			all = append(all, *other)
+			continue
+		}
+		changed := *t
+		changed.definition = d
+		if d.overlay != t.overlay {
+			changed.binding.Decode = func(decoder *wire.Decoder) any {
+				decoder.Refine(refine.Overlay{Root: d.overlay})
+				return t.binding.Decode(decoder)
+			}
+		}
+		all = append(all, changed)
+	}
+	for i := range s.all {
+		if older := &s.all[i]; older.spec.Name != name && s.byName[older.spec.Name] != older {
+			all = append(all, *older)
+		}
+	}
+	refined := newToolset(all, s.own, nil)
+	if r.Enum == nil {
+		return refined, nil
+	}
+	return refined, refined.checkLimitsOf(d)
+}
+
+func (s *Toolset) describeGroup(name, path string, r Refinement) (*Toolset, error) {
+	if path != "" || r.Description == "" || r.Enum != nil || r.Value != nil {
+		return nil, fmt.Errorf("a group has only a Description; for the rest, name one of its actions: %q", s.groups[name].actions)
+	}
+	all := slices.Clone(s.all)
+	for i, t := range all {
+		if t.spec.Group == name {
+			all[i].definition = t.clone()
+			all[i].groupDescription = r.Description
+		}
+	}
+	return newToolset(all, s.own, nil), nil
+}
+
+// refine returns a changed copy.
+func (d *definition) refine(pathText string, r Refinement, decode func(*wire.Decoder) any) (*definition, error) {
+	if err := d.checkRefinement(pathText, r); err != nil {
+		return nil, err
+	}
+	refined := d.clone()
+	if pathText == "" {
+		refined.spec.Description = r.Description
+		return refined, nil
+	}
+	path, err := refine.ParsePath(pathText)
+	if err != nil {
+		return nil, err
+	}
+	edit := refine.Edit{Path: path, Description: r.Description, Members: distinct(r.Enum), Hide: r.Value != nil, Addenda: d.entry.Addenda}
+	if edit.Hide && slices.Contains(d.unsupplied, pathText) {
+		refined.unsupplied = slices.DeleteFunc(slices.Clone(d.unsupplied), func(other string) bool { return other == pathText })
+	} else if err := refined.editSchemas(&edit); err != nil {
+		return nil, err
+	}
+	p := prober{schema: string(d.spec.Parameters), path: path, decode: decode}
+	switch {
+	case edit.Members != nil:
+		refined.overlay = d.overlay.With(path, refine.Node{Members: edit.Members})
+		err = p.checkMembers(d.overlay, refined.overlay, edit.Members)
+	case edit.Hide:
+		err = refined.fill(p, pathText, r.Value)
+	}
+	return refined, err
+}
+
+func (d *definition) checkRefinement(path string, r Refinement) error {
+	narrows := r.Enum != nil || r.Value != nil
+	switch {
+	case r.Enum != nil && len(r.Enum) == 0:
+		return errors.New("the list is empty, so no call could pass; leave the tool out instead")
+	case !narrows && r.Description == "":
+		return errors.New("it has no Description or Value, and its list is empty")
+	case r.Value != nil && (r.Enum != nil || r.Description != ""):
+		return errors.New("a Value hides the parameter, so it takes no Description or Enum")
+	case narrows && path == "":
+		return errors.New("an Enum or a Value needs the path of a parameter")
+	case narrows && d.handWritten:
+		return errors.New("nothing would enforce that in a hand-written tool; build its schema and its handler with the values")
+	case slices.ContainsFunc(r.Enum, func(member string) bool { return !utf8.ValidString(member) }):
+		return errors.New("a member is not valid UTF-8")
+	}
+	return nil
+}
+
+func distinct(members []string) []string {
+	seen := make(map[string]bool, len(members))
+	return slices.DeleteFunc(slices.Clone(members), func(member string) bool {
+		repeated := seen[member]
+		seen[member] = true
+		return repeated
+	})
+}
+
+func (d *definition) editSchemas(edit *refine.Edit) error {
+	apply := func(target string, schema json.RawMessage) (json.RawMessage, error) {
+		rules := provider.Lookup(target)
+		if rules.HasStrictMode && !d.spec.Strict {
+			rules = provider.Plain
+		}
+		edited, err := edit.Apply(string(schema), rules)
+		return slices.Clip(json.RawMessage(edited)), err
+	}
+	var err error
+	d.spec.Parameters, err = apply(provider.OpenAI, d.spec.Parameters)
+	if err != nil {
+		return err
+	}
+	forms := make(map[string]json.RawMessage, len(d.entry.Forms))
+	for _, rules := range provider.All {
+		if schema := d.entry.Forms[rules.Name]; schema != nil {
+			forms[rules.Name], err = apply(rules.Name, schema)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	d.entry.Parameters, d.entry.Forms, d.entry.Addenda = d.spec.Parameters, forms, edit.Addenda
+	return nil
+}
+
+func (d *definition) fill(p prober, path string, value any) error {
+	if duration, ok := value.(time.Duration); ok {
+		value = strings.Replace(duration.String(), "µ", "u", 1)
+	}
+	if text, ok := value.(string); ok && !utf8.ValidString(text) {
+		return errors.New("the value is not valid UTF-8") // encoding/json would change it in silence
+	}
+	filling, err := marshal(value)
+	if err != nil {
+		return err
+	}
+	d.overlay = d.overlay.With(p.path, refine.Node{Filling: filling})
+	fillings := map[string]string{path: filling}
+	maps.Copy(fillings, d.fillings)
+	d.fillings = fillings
+	return p.checkFilling(d.overlay)
+}
+
+func (d *definition) unsuppliedError() error {
+	return fmt.Errorf("toolgen: %q needs a value for its server field %q; supply one with Refine", d.spec.Name, d.unsupplied[0])
+}
+
+// checkLimitsOf measures what a model is offered for a tool: for one in a group, the whole group.
+func (s *Toolset) checkLimitsOf(d *definition) error {
+	g := s.groups[d.spec.Group]
+	if g == nil {
+		return checkProviderLimits(d.spec)
+	}
+	spec, err := g.specFor(OpenAI)
+	if err != nil {
+		return err
+	}
+	return checkProviderLimits(spec)
+}
+
+// checkProviderLimits looks at OpenAI's, since no other provider publishes one that a list can pass.
+func checkProviderLimits(spec Spec) error {
+	rules := provider.Lookup(provider.OpenAI)
+	if !spec.Strict || rules.EnumsSurelyFit(spec.Parameters) {
+		return nil
+	}
+	usage, err := provider.Count(spec.Parameters)
+	if err != nil {
+		return err
+	}
+	for _, m := range usage.Against(rules.Limits) {
+		if m.Used > m.Limit {
+			return fmt.Errorf("the schema would have %d %s, and %s takes %d; shorten the list, or enforce it with a Check",
+				m.Used, m.Name, rules.Title, m.Limit)
+		}
+	}
+	return nil
+}
