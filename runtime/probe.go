@@ -21,7 +21,10 @@ type prober struct {
 // try decodes a sample, and reports whether the overlay's node at the path was applied.
 func (p prober) try(overlay *refine.Node, sample string) (args any, reached bool, err error) {
 	defer catch(&err)
-	probe := refine.Probe{Depth: len(p.path)}
+	probe := refine.Probe{Depth: len(p.path), Target: overlay}
+	for _, step := range p.path {
+		probe.Target = probe.Target.At(step)
+	}
 	args, report := wire.Decode(sample, wire.Options{Exact: true}, func(d *wire.Decoder) any {
 		d.Refine(refine.Overlay{Root: overlay, Probe: &probe})
 		return p.decode(d)

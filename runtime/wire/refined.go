@@ -54,12 +54,12 @@ func (d *Decoder) lookUpNarrowing() []string {
 	if node == nil || node.Members == nil {
 		return nil
 	}
-	d.noteReached()
+	d.noteReached(node)
 	return node.Members
 }
 
-func (d *Decoder) noteReached() {
-	if probe := d.refined.Probe; probe != nil && len(d.frames) == probe.Depth {
+func (d *Decoder) noteReached(node *refine.Node) {
+	if probe := d.refined.Probe; probe != nil && node == probe.Target {
 		probe.Reached = true
 	}
 }
@@ -103,7 +103,7 @@ func (d *Decoder) fill(f *frame, field *field) {
 	if field.Secret {
 		d.findings().secrets.add(text)
 	}
-	d.noteReached()
+	d.noteReached(f.refined.At(field.Name))
 	d.substitute(f, text)
 }
 

@@ -90,6 +90,7 @@ type Overlay struct {
 type Probe struct {
 	// Depth is the length of the path.
 	Depth int
-	// Reached is set by the decoder once it has applied the node there.
+	// Target is the node there. The decoder sets Reached once it has applied it.
+	Target  *Node
 	Reached bool
 }
