@@ -24,6 +24,9 @@ type definition struct {
 	overlay    *refine.Node
 	fillings   map[string]string
 	unsupplied []string
+	// edits have been made to spec.Parameters, whose generated texts are now addenda, and not yet to the forms in entry.
+	edits   []refine.Edit
+	addenda []string
 	// groupDescription replaces that of the tool's group.
 	groupDescription string
 	// vocabulary is worked out when Relevant first needs it.
@@ -38,7 +41,10 @@ func (d *definition) clone() *definition {
 }
 
 func newDefinition(e manifest.Entry) (*definition, error) {
-	d := &definition{spec: specOf(e), entry: e, onceKey: e.OnceKey, secrets: e.Secrets, unsupplied: e.Server, vocabulary: &vocabulary{}}
+	d := &definition{
+		spec: specOf(e), entry: e, onceKey: e.OnceKey, secrets: e.Secrets,
+		unsupplied: e.Server, addenda: e.Addenda, vocabulary: &vocabulary{},
+	}
 	var err error
 	d.spec.Timeout, err = time.ParseDuration(cmp.Or(e.Timeout, "0s"))
 	return d, err
@@ -60,7 +66,7 @@ func (d *definition) specFor(target Target) (Spec, error) {
 	if d.handWritten {
 		return d.spec, nil
 	}
-	schema, err := d.entry.Schema(string(target))
+	schema, err := d.refinedSchema(target)
 	if err != nil {
 		return Spec{}, err
 	}

@@ -137,10 +137,10 @@ func (d *definition) refine(pathText string, r Refinement, decode func(*wire.Dec
 	if err != nil {
 		return nil, err
 	}
-	edit := refine.Edit{Path: path, Description: r.Description, Members: distinct(r.Enum), Hide: r.Value != nil, Addenda: d.entry.Addenda}
+	edit := refine.Edit{Path: path, Description: r.Description, Members: distinct(r.Enum), Hide: r.Value != nil}
 	if edit.Hide && slices.Contains(d.unsupplied, pathText) {
 		refined.unsupplied = slices.DeleteFunc(slices.Clone(d.unsupplied), func(other string) bool { return other == pathText })
-	} else if err := refined.editSchemas(&edit); err != nil {
+	} else if err := refined.edit(edit); err != nil {
 		return nil, err
 	}
 	p := prober{schema: string(d.spec.Parameters), path: path, decode: decode}
@@ -182,31 +182,39 @@ func distinct(members []string) []string {
 	})
 }
 
-func (d *definition) editSchemas(edit *refine.Edit) error {
-	apply := func(target string, schema json.RawMessage) (json.RawMessage, error) {
-		rules := provider.Lookup(target)
-		if rules.HasStrictMode && !d.spec.Strict {
-			rules = provider.Plain
-		}
-		edited, err := edit.Apply(string(schema), rules)
-		return slices.Clip(json.RawMessage(edited)), err
+// edit changes the schema that every tool has. The others wait until they are asked for, since a request needs only one.
+func (d *definition) edit(edit refine.Edit) error {
+	d.edits = append(slices.Clip(d.edits), edit)
+	edited, addenda, err := edit.Apply(string(d.spec.Parameters), d.rulesOf(OpenAI), d.addenda)
+	d.spec.Parameters, d.addenda = slices.Clip(json.RawMessage(edited)), addenda
+	return err
+}
+
+// refinedSchema returns a target's schema with every edit made.
+func (d *definition) refinedSchema(target Target) (json.RawMessage, error) {
+	if target == OpenAI {
+		return d.spec.Parameters, nil
 	}
-	var err error
-	d.spec.Parameters, err = apply(provider.OpenAI, d.spec.Parameters)
-	if err != nil {
-		return err
+	generated, err := d.entry.Schema(string(target))
+	if err != nil || d.edits == nil {
+		return generated, err
 	}
-	forms := make(map[string]json.RawMessage, len(d.entry.Forms))
-	for _, rules := range provider.All {
-		if schema := d.entry.Forms[rules.Name]; schema != nil {
-			forms[rules.Name], err = apply(rules.Name, schema)
-		}
+	schema, addenda := string(generated), d.entry.Addenda
+	for _, edit := range d.edits {
+		schema, addenda, err = edit.Apply(schema, d.rulesOf(target), addenda)
 		if err != nil {
-			return err
+			return nil, refineError(d.spec.Name, "", err)
 		}
 	}
-	d.entry.Parameters, d.entry.Forms, d.entry.Addenda = d.spec.Parameters, forms, edit.Addenda
-	return nil
+	return json.RawMessage(schema), nil
+}
+
+func (d *definition) rulesOf(target Target) *provider.Rules {
+	rules := provider.Lookup(string(target))
+	if rules.HasStrictMode && !d.spec.Strict {
+		return provider.Plain
+	}
+	return rules
 }
 
 func (d *definition) fill(p prober, path string, value any) error {

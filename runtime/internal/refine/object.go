@@ -17,22 +17,31 @@ func parseObject(text string) object {
 	if !strings.HasPrefix(text, "{") {
 		return nil
 	}
-	o := make(object, 0, 6)
-	for _, item := range split(text) {
-		nameEnd := stringEnd(item, 0)
-		o = append(o, member{unquote(item[:nameEnd]), item[nameEnd+len(":"):]})
+	o := make(object, 0, 5)
+	for start := 1; start < len(text)-1; {
+		nameEnd := stringEnd(text, start)
+		end := itemEnd(text, nameEnd)
+		o = append(o, member{unquote(text[start:nameEnd]), text[nameEnd+len(":") : end]})
+		start = end + 1
 	}
 	return o
 }
 
-// split returns what stands between the commas of a compact, valid array or object.
+// split returns the items of a compact, valid array.
 func split(text string) []string {
-	if len(text) <= len("[]") {
-		return nil
+	var items []string
+	for start := 1; start < len(text)-1; {
+		end := itemEnd(text, start)
+		items = append(items, text[start:end])
+		start = end + 1
 	}
-	items := make([]string, 0, 6)
-	start, depth := 1, 0
-	for i := 1; i < len(text)-1; i++ {
+	return items
+}
+
+// itemEnd returns the position of the comma or bracket that ends the item or member which start is in.
+func itemEnd(text string, start int) int {
+	depth := 0
+	for i := start; i < len(text)-1; i++ {
 		switch text[i] {
 		case '"':
 			i = stringEnd(text, i) - 1
@@ -42,12 +51,11 @@ func split(text string) []string {
 			depth--
 		case ',':
 			if depth == 0 {
-				items = append(items, text[start:i])
-				start = i + 1
+				return i
 			}
 		}
 	}
-	return append(items, text[start:len(text)-1])
+	return len(text) - 1
 }
 
 // stringEnd returns the position after the string that opens at start.

@@ -51,7 +51,7 @@ func (s sampler) samples(schema object, path Path) []Sample {
 	}
 	properties := parseObject(schema.get("properties"))
 	var members []string
-	if name, value := discriminatorOf(schema); name != "" && name != path[0] {
+	if name, value := discriminatorOf(properties); name != "" && name != path[0] {
 		members = append(members, Quote(name)+":"+value)
 	}
 	switch {

@@ -16,22 +16,23 @@ type Edit struct {
 	Description string
 	Members     []string
 	Hide        bool
-	// Addenda are the generated texts that end descriptions. Apply adds those that it makes.
-	Addenda []string
 }
 
-// Apply returns a compact schema, which follows these rules, with the change made.
-func (e *Edit) Apply(schema string, rules *provider.Rules) (string, error) {
+// Apply makes the change in a compact schema that follows these rules. addenda
+// are the generated texts that end its descriptions, before and after.
+func (e Edit) Apply(schema string, rules *provider.Rules, addenda []string) (string, []string, error) {
 	root := parseObject(schema)
-	f := form{Edit: e, rules: rules, defs: definitions(parseObject(root.get("$defs")))}
-	return f.edit(root, e.Path)
+	f := &form{Edit: e, rules: rules, defs: definitions(parseObject(root.get("$defs"))), addenda: addenda}
+	edited, err := f.edit(root, e.Path)
+	return edited, f.addenda, err
 }
 
 // form is an edit on its way through one schema.
 type form struct {
-	*Edit
-	rules *provider.Rules
-	defs  definitions
+	Edit
+	rules   *provider.Rules
+	defs    definitions
+	addenda []string
 }
 
 type definitions object
@@ -57,7 +58,7 @@ func (e *missingError) Error() string {
 
 const nullSchema = `{"type":"null"}`
 
-func (f form) edit(schema object, path Path) (string, error) {
+func (f *form) edit(schema object, path Path) (string, error) {
 	schema = f.defs.resolve(schema)
 	var err error
 	switch {
@@ -73,13 +74,13 @@ func (f form) edit(schema object, path Path) (string, error) {
 	return schema.String(), err
 }
 
-func (f form) editChild(parent *object, name string, path Path) error {
+func (f *form) editChild(parent *object, name string, path Path) error {
 	edited, err := f.edit(parseObject(parent.get(name)), path)
 	parent.set(name, edited)
 	return err
 }
 
-func (f form) editBranches(schema *object, path Path) error {
+func (f *form) editBranches(schema *object, path Path) error {
 	branches := split(schema.get("anyOf"))
 	values := slices.DeleteFunc(slices.Clone(branches), func(branch string) bool { return branch == nullSchema })
 	var missing error
@@ -89,7 +90,7 @@ func (f form) editBranches(schema *object, path Path) error {
 			continue
 		}
 		branch := f.defs.resolve(parseObject(text))
-		if name, _ := discriminatorOf(branch); len(values) > 1 && name == path[0] {
+		if len(values) > 1 && isDiscriminator(path[0], branch) {
 			return errors.New("it tells a union's variants apart, and cannot be changed")
 		}
 		edited, err := f.edit(branch, path)
@@ -109,10 +110,14 @@ func (f form) editBranches(schema *object, path Path) error {
 	return nil
 }
 
+func isDiscriminator(name string, variant object) bool {
+	discriminator, _ := discriminatorOf(parseObject(variant.get("properties")))
+	return name == discriminator
+}
+
 // discriminatorOf returns an object's first property and its JSON, if that has only one value.
-func discriminatorOf(schema object) (name, value string) {
-	properties := parseObject(schema.get("properties"))
-	if len(properties) == 0 {
+func discriminatorOf(properties object) (name, value string) {
+	if len(properties) == 0 || !strings.Contains(properties[0].value, `"enum"`) {
 		return "", ""
 	}
 	members := split(parseObject(properties[0].value).get("enum"))
@@ -124,7 +129,7 @@ func discriminatorOf(schema object) (name, value string) {
 
 var errEntry = errors.New(`an entry of a map has "[].key" and "[].value", which can be described or narrowed, but not hidden`)
 
-func (f form) editItems(schema *object, path Path) error {
+func (f *form) editItems(schema *object, path Path) error {
 	isEntry := len(path) == 0 || len(path) == 1 && f.Hide
 	if items := schema.get("items"); items != "" {
 		if isEntry && parseObject(items).get("required") == `["key","value"]` {
@@ -147,7 +152,7 @@ func (f form) editItems(schema *object, path Path) error {
 }
 
 // editKeys changes the keys of a map that travels as an object.
-func (f form) editKeys(schema *object) error {
+func (f *form) editKeys(schema *object) error {
 	if f.rules.Keeps("propertyNames", nil) {
 		schema.set("propertyNames", cmp.Or(schema.get("propertyNames"), `{"type":"string"}`))
 		return f.editChild(schema, "propertyNames", nil)
@@ -162,7 +167,7 @@ func (f form) editKeys(schema *object) error {
 	return nil
 }
 
-func (f form) editProperty(schema *object, path Path) error {
+func (f *form) editProperty(schema *object, path Path) error {
 	name := path[0]
 	properties := parseObject(schema.get("properties"))
 	switch {

@@ -9,7 +9,7 @@ import (
 )
 
 // editValue changes the schema at the path's end.
-func (f form) editValue(schema *object) error {
+func (f *form) editValue(schema *object) error {
 	if f.Members != nil {
 		if err := f.narrow(schema); err != nil {
 			return err
@@ -22,7 +22,7 @@ func (f form) editValue(schema *object) error {
 	return nil
 }
 
-func (f form) narrow(schema *object) error {
+func (f *form) narrow(schema *object) error {
 	// An optional string is the first of two branches, and has its description outside them.
 	text := schema
 	branches := split(schema.get("anyOf"))
@@ -57,7 +57,7 @@ func (f form) narrow(schema *object) error {
 }
 
 // rewrite changes the generated end of a description.
-func (f form) rewrite(schema *object, change func(string) string) {
+func (f *form) rewrite(schema *object, change func(string) string) {
 	description := unquote(schema.get("description"))
 	addendum := f.addendumOf(description)
 	changed := change(addendum)
@@ -69,14 +69,14 @@ func (f form) rewrite(schema *object, change func(string) string) {
 	if whole := joinLines(own, changed); whole != "" {
 		schema.set("description", Quote(whole))
 	}
-	if !slices.Contains(f.Addenda, changed) {
-		f.Addenda = append(slices.Clip(f.Addenda), changed)
+	if !slices.Contains(f.addenda, changed) {
+		f.addenda = append(slices.Clip(f.addenda), changed)
 	}
 }
 
-func (f form) addendumOf(description string) string {
+func (f *form) addendumOf(description string) string {
 	longest := ""
-	for _, addendum := range f.Addenda {
+	for _, addendum := range f.addenda {
 		if len(addendum) > len(longest) && strings.HasSuffix(description, addendum) {
 			longest = addendum
 		}
