@@ -99,6 +99,8 @@ func (a *attempt) record(result Result) Record {
 		switch {
 		case !a.route.hasSecrets():
 			r.Arguments = a.call.Arguments
+		case a.tool.handWritten && (result.Err != nil || result.Fallback):
+			// Its handler is its only validator, and has not accepted the call.
 		case a.report != nil:
 			r.Arguments = a.report.Redacted
 		}

@@ -141,6 +141,21 @@ func TestAnApprovalIsForOneInstance(t *testing.T) {
 	contains(t, resume(runtime.Loop{Tools: instance("eu")}), "unknown_tool")
 }
 
+func TestRenamingAndRefiningComposeInEitherOrder(t *testing.T) {
+	narrow := func(tools *runtime.Toolset, name string) *runtime.Toolset {
+		return refined(t, refined(t, tools, name, "tenant", change{Value: "acme"}), name, "lines[].store", change{Enum: []string{"Oslo"}})
+	}
+	first, last := prefixed(t, narrow(stock(t), "move"), "eu_"), narrow(prefixed(t, stock(t), "eu_"), "eu_move")
+	equal(t, fmt.Sprint(first.Specs()), fmt.Sprint(last.Specs()))
+	arguments := `{"ref":"` + rand.Text() + `","depot":"north","lines":[{"store":%q,"count":1}]}`
+	for _, tools := range []*runtime.Toolset{first, last} {
+		result := call(t, tools, "eu_move", fmt.Sprintf(arguments, "Oslo"))
+		contains(t, result.Text(), `"tenant":"acme"`)
+		equal(t, result.Replayed, tools == last)
+		equal(t, call(t, tools, "eu_move", fmt.Sprintf(arguments, "Rome")).Code(), runtime.CodeInvalidArgs)
+	}
+}
+
 func BenchmarkPrefixed(b *testing.B) {
 	sets := make([]*runtime.Toolset, 20)
 	for i := range sets {

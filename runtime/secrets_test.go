@@ -44,6 +44,10 @@ func jsonString(text string) string {
 
 // vault returns its tools, and a buffer of all that they log and tell observers.
 func vault() (*runtime.Toolset, *bytes.Buffer) {
+	return vaultWith(fixture.UnlockTool(fixture.Constant[fixture.UnlockArgs]("open")))
+}
+
+func vaultWith(unlock *runtime.Toolset) (*runtime.Toolset, *bytes.Buffer) {
 	var seen bytes.Buffer
 	observer := runtime.Observer(func(ctx context.Context, _ runtime.Call) (context.Context, func(runtime.Record)) {
 		return ctx, func(r runtime.Record) {
@@ -51,7 +55,7 @@ func vault() (*runtime.Toolset, *bytes.Buffer) {
 		}
 	})
 	tools, err := runtime.Merge(
-		fixture.UnlockTool(fixture.Constant[fixture.UnlockArgs]("open")), fixture.KnockTool(fixture.Constant[fixture.KnockArgs]("who")))
+		unlock, fixture.KnockTool(fixture.Constant[fixture.KnockArgs]("who")))
 	if err != nil {
 		panic(err)
 	}
@@ -65,9 +69,14 @@ func vault() (*runtime.Toolset, *bytes.Buffer) {
 }
 
 func TestPlantedSecretsReachNoLogOrRecord(t *testing.T) {
+	tools, seen := vault()
+	plantSecrets(t, tools, seen, secretMembers, misplacedMembers)
+}
+
+func plantSecrets(t *testing.T, tools *runtime.Toolset, seen *bytes.Buffer, secretMembers, misplacedMembers []string) {
+	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	tools, seen := vault()
 	outcomes := map[runtime.Code]int{}
 	for range 4000 {
 		members := []string{`"password":"TEXT"`, pick(secretMembers...)}

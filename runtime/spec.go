@@ -49,4 +49,7 @@ type Spec struct {
 	Group string
 	// Timeout replaces the default timeout if it is not zero.
 	Timeout time.Duration
+	// Secrets is for [New]: the paths of the parameters to keep out of logs, such as "password"
+	// or "logins[].token". It is empty for a generated tool, whose secrets are marked by tags.
+	Secrets []string
 }

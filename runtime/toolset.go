@@ -122,7 +122,8 @@ func (s *Toolset) offeredNames() []string {
 
 // New returns a set of one hand-written tool, offered to every provider with
 // the same schema. The runtime checks only that the arguments are one JSON
-// object within the limits: the handler must validate them.
+// object within the limits: the handler must validate them. [Spec.Secrets] keeps
+// values out of logs.
 func New(spec Spec, handler func(ctx context.Context, args json.RawMessage) (any, error)) (*Toolset, error) {
 	if spec.Version == "" {
 		spec.Version = toolid.FirstVersion
@@ -140,11 +141,19 @@ func New(spec Spec, handler func(ctx context.Context, args json.RawMessage) (any
 	case handler == nil:
 		return nil, fmt.Errorf("toolgen: tool %q has no handler", spec.Name)
 	}
+	decode := wire.RawObject
+	if len(spec.Secrets) > 0 {
+		var err error
+		decode, err = wire.RawObjectWithSecrets(spec.Parameters, spec.Secrets)
+		if err != nil {
+			return nil, fmt.Errorf("toolgen: tool %q: Secrets: %w", spec.Name, err)
+		}
+	}
 	spec.Parameters = manifest.Compact(spec.Parameters)
-	spec.Tags = slices.Clone(spec.Tags)
+	spec.Tags, spec.Secrets = slices.Clone(spec.Tags), slices.Clone(spec.Secrets)
 	return newToolset([]tool{{
-		definition: &definition{spec: spec, handWritten: true, vocabulary: &vocabulary{}},
-		binding:    wire.Bind(spec.Name, wire.RawObject, handler),
+		definition: &definition{spec: spec, handWritten: true, secrets: len(spec.Secrets) > 0, vocabulary: &vocabulary{}},
+		binding:    wire.Bind(spec.Name, decode, handler),
 		config:     defaultConfig,
 	}}, nil, nil), nil
 }
