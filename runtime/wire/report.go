@@ -84,7 +84,7 @@ func (f *frame) step() (step, bool) {
 	case f.kind == arrayFrame:
 		return step{index: f.at}, true
 	case f.kind == mapFrame:
-		return step{key: f.key, isKey: true}, true
+		return step{key: f.key, isKey: true, secret: f.secretStart != 0}, true
 	case f.at < len(f.fields.list):
 		return f.fields.list[f.at].step(), true
 	}
