@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/toolgen/toolgen/annotations"
+	"github.com/toolgen/toolgen/internal/provider"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
@@ -55,7 +56,7 @@ var Keywords = []*Keyword{
 		},
 	},
 	{
-		Name: Enum, Sentence: "One of: _.", Tightens: WhenMemberIsLost,
+		Name: Enum, Sentence: provider.EnumSentence, Tightens: WhenMemberIsLost,
 		Slot: list(func(r *annotations.Rules) *[]string { return &r.Enum }),
 		calls: []Call{
 			{on: String},

@@ -317,7 +317,7 @@ func meanings(t *model.Type) string {
 	var text string
 	for _, member := range t.Rules.Enum {
 		if meaning := t.Meanings[member]; meaning != "" {
-			text = joinLines(text, "- "+cmp.Or(member, `""`)+": "+meaning)
+			text = joinLines(text, provider.MeaningOf(member)+meaning)
 		}
 	}
 	return text
