@@ -95,6 +95,7 @@ func printRest(r results) {
 	fmt.Printf("200 tools: %.0f lines, %.0f kB; compiled in %.2f s, against %.2f s without them\n",
 		r.get("Compile/with", "lines"), r.get("Compile/with", "code-B")/1e3, r.time("Compile/with")/1e9, r.time("Compile/without")/1e9)
 	fmt.Printf("Tools(): %.1f µs for 20 tools, %.1f µs for 200\n", r.time("Tools/20")/1e3, r.time("Tools/200")/1e3)
+	fmt.Printf("Three refinements of 20 tools: %.0f µs\n", r.time("Refine")/1e3)
 }
 
 func printCostly(r results) {

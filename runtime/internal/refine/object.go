@@ -125,7 +125,7 @@ func Quote(s string) string {
 }
 
 func writeQuoted(text *strings.Builder, s string) {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+	if isPlain(s) {
 		text.WriteByte('"')
 		text.WriteString(s)
 		text.WriteByte('"')
@@ -136,6 +136,15 @@ func writeQuoted(text *strings.Builder, s string) {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(s) // a string always encodes
 	text.WriteString(strings.TrimSuffix(encoded.String(), "\n"))
+}
+
+func isPlain(s string) bool {
+	for _, c := range []byte(s) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
 }
 
 // unquote returns "" for anything but a JSON string.

@@ -25,6 +25,9 @@ func SamplesWithout(schema string, path Path) []Sample {
 	for path[len(path)-1] == Item {
 		path = path[:len(path)-1]
 	}
+	if len(path) == 1 {
+		return []Sample{"{}"}
+	}
 	root := parseObject(schema)
 	return sampler{defs: definitions(parseObject(root.get("$defs"))), omit: true}.samples(root, path)
 }
