@@ -11,6 +11,7 @@ const defaultOutputRetries = 2
 // Run is [Loop.Run] with this format for the final answer, which it returns
 // decoded and validated. An answer's faults are sent back to the model, up to
 // [Loop.OutputRetries] times; then the error wraps [ErrNoAnswer] and an [*Error].
+// A run that a handler ends has no answer either, and its error wraps [ErrNoAnswer].
 func (o *Output[T]) Run(ctx context.Context, loop Loop, conv Conversation) (T, Reply, error) {
 	return o.obtain(ctx, loop, conv, func(r *runner) (Reply, error) { return r.run(ctx, Reply{}) })
 }
@@ -39,6 +40,9 @@ func (o *Output[T]) obtain(ctx context.Context, loop Loop, conv Conversation, be
 	c := loop.config()
 	reply, err := begin(r)
 	for retries := cmp.Or(loop.OutputRetries, defaultOutputRetries); err == nil; retries-- {
+		if reply.Stop == StopEnded {
+			return zero, reply, reply.noAnswer()
+		}
 		value, fault := o.parse(c, reply.Text)
 		if fault == nil {
 			return value, reply, nil

@@ -9,8 +9,8 @@ import (
 )
 
 // Call runs one call. It never panics, and the result is always fit to send to
-// the model. The stages are: find the tool, decode and validate, approval,
-// fallback, timeout, middleware, once, the handler, and the size limit.
+// the model. The stages are: find the tool, decode and validate, checks,
+// approval, fallback, timeout, middleware, once, the handler, and the size limit.
 func (s *Toolset) Call(ctx context.Context, call Call) Result {
 	a := attempt{set: s, call: call}
 	a.start(ctx)
@@ -22,11 +22,20 @@ func (s *Toolset) Call(ctx context.Context, call Call) Result {
 // earlier call has its result, and later calls wait for its own. To keep
 // it apart from other batches too, see [Serialized].
 func (s *Toolset) CallAll(ctx context.Context, calls []Call) []Result {
-	return s.callAll(ctx, calls, nil, func(int, Result) {})
+	return s.callAll(ctx, calls, nil, batchWatcher{
+		progress: func(int) *progressSink { return nil },
+		finished: func(int, Result) {},
+	})
 }
 
-// callAll tells finished of each result as it comes. If the calls have waited in a pause, resumed has an item for each.
-func (s *Toolset) callAll(ctx context.Context, calls []Call, resumed []*resumption, finished func(int, Result)) []Result {
+// batchWatcher follows the calls of a batch, by their places in it.
+type batchWatcher struct {
+	progress func(int) *progressSink
+	finished func(int, Result)
+}
+
+// callAll tells watcher of each result as it comes. If the calls have waited in a pause, resumed has an item for each.
+func (s *Toolset) callAll(ctx context.Context, calls []Call, resumed []*resumption, watcher batchWatcher) []Result {
 	results := make([]Result, len(calls))
 	slots := make(chan struct{}, s.config().limits.Concurrency)
 	var running sync.WaitGroup
@@ -39,11 +48,13 @@ func (s *Toolset) callAll(ctx context.Context, calls []Call, resumed []*resumpti
 		if resumed != nil {
 			a.resumed = resumed[i]
 		}
-		a.start(ctx)
+		progress := watcher.progress(i)
+		a.start(progress.in(ctx))
 		running.Go(func() {
 			defer func() { <-slots }()
 			results[i] = a.finish()
-			finished(i, results[i])
+			progress.end()
+			watcher.finished(i, results[i])
 		})
 		if a.tool != nil && a.tool.spec.Serial {
 			running.Wait()
@@ -66,8 +77,10 @@ type attempt struct {
 	route route
 	watch watch
 	parsed
-	// editedByApprover says that the approver changed args.
-	editedByApprover bool
+	// editedByCheck and editedByApprover say who has changed args.
+	editedByCheck, editedByApprover bool
+	// maskedErr is what logs and observers get in place of an error that may hold a secret.
+	maskedErr *Error
 	// resumed is set if the call has waited in a pause.
 	resumed *resumption
 }
@@ -89,11 +102,19 @@ func (a *attempt) finish() Result {
 	if result.Err != nil {
 		c.wordFailure(&result)
 	}
-	a.watch.end(a.ctx, c, a, &result)
+	observed := result
+	if a.maskedErr != nil {
+		observed.Err = a.maskedErr
+		c.wordFailure(&observed)
+	}
+	a.watch.end(a.ctx, c, a, &observed)
 	return result
 }
 
 func (a *attempt) dispatch() Result {
+	if refused := a.check(); refused.Err != nil {
+		return refused
+	}
 	if err := a.approve(); err != nil {
 		return Result{Err: err}
 	}

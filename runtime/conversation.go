@@ -88,6 +88,7 @@ const (
 const (
 	StopTurnLimit Stop = "turn_limit" // the answer was asked for with tools off
 	StopApproval  Stop = "approval"   // a call waits for a person; see Loop.Resume
+	StopEnded     Stop = "ended"      // a handler called EndRun
 )
 
 // Usage counts tokens. Input includes CachedInput, and Output includes reasoning.

@@ -14,6 +14,7 @@ const (
 	EventReasoning EventKind = "reasoning" // Text is a piece of the model's reasoning, or of its summary
 	EventCall      EventKind = "call"      // the model has begun a call; Call has its name
 	EventArguments EventKind = "arguments" // Text is a piece of a call's arguments
+	EventProgress  EventKind = "progress"  // a call has reported its [Progress]: Done, Total and Text
 	EventResult    EventKind = "result"    // a call has its Result, and Text is what the model will read
 	EventTurnEnd   EventKind = "turn_end"  // Reply is the turn, with its results
 )
@@ -28,6 +29,14 @@ type Event struct {
 	Call        Call
 	Result      *Result
 	Reply       *Reply
+	// Done and Total are a call's progress. Total is 0 if it is unknown.
+	Done, Total float64
+}
+
+// queuedEvent has a sink if it reports progress.
+type queuedEvent struct {
+	Event
+	sink *progressSink
 }
 
 // eventQueue delivers events from a goroutine of its own, so that a slow reader
@@ -40,7 +49,7 @@ type eventQueue struct {
 
 	mu                 sync.Mutex
 	idle               *sync.Cond
-	waiting            []Event
+	waiting            []queuedEvent
 	delivering, closed bool
 }
 
@@ -53,9 +62,13 @@ func newEventQueue(onEvent func(Event), onFailure func(error)) *eventQueue {
 func (q *eventQueue) send(e Event) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.closed {
-		return
+	if !q.closed {
+		q.add(queuedEvent{Event: e})
 	}
+}
+
+// add needs the lock to be held.
+func (q *eventQueue) add(e queuedEvent) {
 	q.waiting = append(q.waiting, e)
 	if !q.delivering {
 		q.delivering = true
@@ -91,7 +104,10 @@ func (q *eventQueue) take() (Event, bool) {
 	}
 	e := q.waiting[0]
 	q.waiting = q.waiting[1:]
-	return e, true
+	if e.sink != nil {
+		e.sink.waiting--
+	}
+	return e.Event, true
 }
 
 // flush waits until the reader has seen every event so far.

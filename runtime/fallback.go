@@ -62,7 +62,7 @@ func (a *attempt) fallBack(failed Result) Result {
 		if err != nil {
 			return failed
 		}
-		handler := f.handlerFor(a.ctx, t, args)
+		handler, cachedAt := f.handlerFor(a.ctx, t, args)
 		if handler == nil {
 			continue
 		}
@@ -70,6 +70,9 @@ func (a *attempt) fallBack(failed Result) Result {
 		if result.Err == nil {
 			t.config.logInternal(a.ctx, "tool failed, and a fallback answered", t.spec.Name, failed.Err)
 			result.Fallback = !result.Replayed
+			if f.cache != nil && t.config.showCacheAge {
+				result.showAge(time.Since(cachedAt))
+			}
 			return result
 		}
 		if t.mayHaveRun(result.Err) {
@@ -80,9 +83,12 @@ func (a *attempt) fallBack(failed Result) Result {
 	return failed
 }
 
-// freshArgs decodes the call again. An approver that edited the first copy is asked about this one.
+// freshArgs decodes the call again. A check or approver that edited the first copy is asked about this one.
 func (a *attempt) freshArgs() (any, error) {
 	args, err := a.decodeAgain()
+	if err == nil && a.editedByCheck {
+		err = errors.Join(a.runChecks(args))
+	}
 	if err == nil && a.editedByApprover {
 		err = a.askApprover(args)
 	}
@@ -90,20 +96,20 @@ func (a *attempt) freshArgs() (any, error) {
 }
 
 // handlerFor returns nil for a cache that has no answer.
-func (f *fallback) handlerFor(ctx context.Context, t *tool, args any) Handler {
+func (f *fallback) handlerFor(ctx context.Context, t *tool, args any) (_ Handler, cachedAt time.Time) {
 	if f.cache == nil {
-		return f.handler
+		return f.handler, cachedAt
 	}
-	cached := f.cache.recall(t.cacheKey(ctx, args))
+	cached, cachedAt := f.cache.recall(t.cacheKey(ctx, args))
 	if cached == nil {
-		return nil
+		return nil, cachedAt
 	}
 	return func(ctx context.Context, _ Request) (any, error) {
 		if e := executionIn(ctx); e != nil {
 			e.stored.Store(cached)
 		}
 		return cached.value(), nil
-	}
+	}, cachedAt
 }
 
 // handleAndRemember runs the tool's own handler, and fills the caches of its fallbacks.

@@ -149,10 +149,12 @@ func (r *runner) settle(ctx context.Context, turn Turn, reply *Reply) (done bool
 		// Providers ask that such a turn be discarded.
 		return true, reply.noAnswer()
 	case (stop == StopCalls || stop == StopAwaiting) && turn.Choice != ChoiceNone:
-		reply.Results = forReply(turn.Tools, reply).callAll(ctx, reply.Calls, nil, func(i int, result Result) {
-			r.events.result(reply, i, result)
+		reply.Results = forReply(turn.Tools, reply).callAll(ctx, reply.Calls, nil, batchWatcher{
+			progress: func(i int) *progressSink { return r.events.progressOf(reply, i) },
+			finished: func(i int, result Result) { r.events.result(reply, i, result) },
 		})
-		return false, r.answer(ctx, reply)
+		err := r.answer(ctx, reply)
+		return reply.Stop == StopEnded, err
 	}
 	reply.Results = notRun(reply.Calls, stop)
 	for i, result := range reply.Results {
@@ -198,6 +200,8 @@ func (r *runner) answer(ctx context.Context, reply *Reply) error {
 		return cmp.Or(ctx.Err(), pauseError(ctx, reply))
 	case reply.Stop == StopAwaiting:
 		return cmp.Or(ctx.Err(), reply.noAnswer())
+	case slices.ContainsFunc(reply.Results, endsRun):
+		reply.Stop = StopEnded
 	}
 	return ctx.Err()
 }

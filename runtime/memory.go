@@ -78,16 +78,16 @@ func (m *memoryStore) remember(key string, result rendering, ttl time.Duration) 
 	_ = m.write(key, record, rank, ttl) // a cache holds nothing that cannot give way
 }
 
-// recall returns what remember has kept, or nil.
-func (m *memoryStore) recall(key string) *rendering {
+// recall returns what remember has kept and when, or nil.
+func (m *memoryStore) recall(key string) (*rendering, time.Time) {
 	m.mu.Lock()
 	held := m.live(key)
 	m.mu.Unlock()
 	var record onceRecord
 	if held == nil || bytes.Equal(held.data, droppedResult()) || json.Unmarshal(held.data, &record) != nil {
-		return nil
+		return nil, time.Time{}
 	}
-	return record.Result
+	return record.Result, held.written
 }
 
 var droppedResult = sync.OnceValue(func() []byte {

@@ -39,7 +39,7 @@ func TestMemoryStoreDropsResultsBeforeRecords(t *testing.T) {
 			t.Errorf("%s holds %.80s", key, m.live(key).data)
 		}
 	}
-	if m.recall("0") != nil {
+	if kept, _ := m.recall("0"); kept != nil {
 		t.Error("a cache answered with a result that it had dropped")
 	}
 }

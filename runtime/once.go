@@ -172,6 +172,7 @@ func (c *onceCall) withResult(value any) onceRecord {
 	if err != nil {
 		out = resultNotKept
 	}
+	out.EndsRun = c.execution.endsRun.Load()
 	return onceRecord{State: stateDone, Result: &out}
 }
 

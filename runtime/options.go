@@ -7,14 +7,16 @@ import (
 )
 
 // Option changes how a set runs its calls; see [Toolset.With]. Besides the
-// functions that return one, [Limits], [Approver], [Middleware], [Observer]
-// and [Once] are options. Their order does not change the order of the stages.
+// functions that return one, [Limits], [Check], [Approver], [Middleware],
+// [Observer] and [Once] are options. Their order does not change the order of the stages.
 type Option interface{ apply(*config) }
 
 type config struct {
 	limits       Limits
 	exact        bool
 	exposeErrors bool
+	showCacheAge bool
+	checks       []Check
 	logger       *slog.Logger
 	approver     Approver
 	middleware   []Middleware
@@ -29,6 +31,7 @@ var defaultConfig = &config{limits: defaultLimits, once: defaultOnce}
 func (c *config) with(options []Option) *config {
 	changed := *c
 	// Clipped, so that two sets made from one do not append to the same array.
+	changed.checks = slices.Clip(c.checks)
 	changed.middleware = slices.Clip(c.middleware)
 	changed.observers = slices.Clip(c.observers)
 	changed.fallbacks = slices.Clip(c.fallbacks)

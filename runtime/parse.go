@@ -86,6 +86,8 @@ type decoding struct {
 	timeout time.Duration
 	// redact asks for what a log may hold, if there are secrets.
 	redact, secrets bool
+	// decoded, if set, is shown the decoder at its end.
+	decoded func(*wire.Decoder)
 }
 
 // hasSecrets reports whether a call that takes this route may hold a secret.
@@ -116,6 +118,9 @@ func (c *config) parse(p *parsed, text string, how decoding, decode func(*wire.D
 		tooLong := Issue{Message: fmt.Sprintf("has %d bytes, and the limit is %d; send less", len(text), c.limits.ArgumentBytes)}
 		p.err = invalidArgs([]Issue{tooLong}, false)
 		return
+	}
+	if how.decoded != nil {
+		decode = followedBy(decode, how.decoded)
 	}
 	if how.secrets {
 		var met bool

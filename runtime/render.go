@@ -17,6 +17,8 @@ type rendering struct {
 	JSON      bool   `json:"json,omitempty"`
 	Parts     []Part `json:"parts,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
+	// EndsRun is for the loop, and is kept so that a replay ends it too.
+	EndsRun bool `json:"ends_run,omitempty"`
 }
 
 // value returns something that renders as r does.

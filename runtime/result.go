@@ -33,6 +33,8 @@ type Result struct {
 	// Parts is set if the handler returned parts. Send them in place of Text
 	// where the provider can take them.
 	Parts []Part
+	// Attachment is what the handler gave to [Attach]. A replayed, cached or loaded result has none.
+	Attachment any
 	// Err is nil, or an error that wraps an *Error.
 	Err error
 	// Repairs lists what was mended in the call's name and arguments.
@@ -44,13 +46,15 @@ type Result struct {
 	Replayed bool
 	// Fallback says that the tool failed and this result stands in for it.
 	Fallback bool
+	// EndsRun says that the handler called [EndRun], and succeeded.
+	EndsRun bool
 	// Key is that of a once-only call's record, for [Toolset.Release].
 	Key string
 
 	// text is what Text returns, once the runtime has worked it out.
 	text    string
 	hasText bool
-	// fromHandler says that Err is the handler's. It may then be about a call that the handler made, and not about this one.
+	// fromHandler says that Err is the handler's, or a check's. It may then be about a call that they made, and not about this one.
 	fromHandler bool
 }
 

@@ -37,7 +37,7 @@ func (r *runner) resume(ctx context.Context, paused Reply) (Reply, error) {
 	switch {
 	case heldUp != nil && paused.Stop == StopApproval:
 		return paused, fmt.Errorf("toolgen: the run is still paused: %w", heldUp)
-	case err != nil:
+	case err != nil || paused.Stop == StopEnded:
 		return paused, err
 	}
 	return r.run(ctx, paused)
@@ -92,10 +92,13 @@ func (r *runner) settleWaiting(ctx context.Context, paused *Reply) (heldUp error
 		calls = append(calls, result.Call)
 		resumed = append(resumed, resumption)
 	}
-	results := tools.callAll(ctx, calls, resumed, func(i int, result Result) {
-		if !isUnstarted(result) {
-			r.events.result(paused, places[i], result)
-		}
+	results := tools.callAll(ctx, calls, resumed, batchWatcher{
+		progress: func(i int) *progressSink { return r.events.progressOf(paused, places[i]) },
+		finished: func(i int, result Result) {
+			if !isUnstarted(result) {
+				r.events.result(paused, places[i], result)
+			}
+		},
 	})
 	for i, result := range results {
 		if isUnstarted(result) {

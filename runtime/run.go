@@ -31,6 +31,9 @@ type execution struct {
 	// stored is the earlier result that the once stage or a cache answered with.
 	stored   atomic.Pointer[rendering]
 	replayed atomic.Bool
+	// attachment and endsRun are set by Attach and EndRun.
+	attachment atomic.Pointer[any]
+	endsRun    atomic.Bool
 	// key is that of the once-only record.
 	key atomic.Pointer[string]
 	// heldUp is the answer to give if time runs out before the once stage lets the handler start.
@@ -93,7 +96,7 @@ func (e *execution) result(caller context.Context) Result {
 	if e.err == nil {
 		return Result{
 			Value: e.value, Parts: e.out.Parts, text: e.out.Text, hasText: true,
-			Replayed: e.replayed.Load(), Truncated: e.out.Truncated,
+			Replayed: e.replayed.Load(), Truncated: e.out.Truncated, Attachment: e.attached(), EndsRun: e.hasEndedRun(),
 		}
 	}
 	unknown := errors.Is(e.err, ErrOutcomeUnknown)
@@ -101,9 +104,9 @@ func (e *execution) result(caller context.Context) Result {
 	case e.late && (unknown || errors.Is(e.err, e.Err())) && asError(e.err).Code == CodeInternal:
 		return Result{Err: e.interrupted(caller, e.err)}
 	case unknown:
-		return Result{Err: wordUnknown(e.err)}
+		return Result{Err: wordUnknown(e.err), Attachment: e.attached()}
 	}
-	return Result{Err: e.err, fromHandler: e.heldUp.Load() == nil}
+	return Result{Err: e.err, Attachment: e.attached(), fromHandler: e.heldUp.Load() == nil}
 }
 
 func (t *tool) timeout() time.Duration { return cmp.Or(t.spec.Timeout, t.config.limits.Timeout) }

@@ -95,14 +95,14 @@ func saveResult(r Result) savedResult {
 	_, isText := r.Value.(string)
 	isJSON := r.Err == nil && r.Parts == nil && !isText && json.Valid([]byte(text))
 	return savedResult{
-		Call: saveCall(r.Call), rendering: rendering{Text: text, JSON: isJSON, Parts: r.Parts, Truncated: r.Truncated},
+		Call: saveCall(r.Call), rendering: rendering{Text: text, JSON: isJSON, Parts: r.Parts, Truncated: r.Truncated, EndsRun: r.EndsRun},
 		Error: saveError(r.Err), Waiting: waitingIn(r), Repairs: r.Repairs, Replayed: r.Replayed, Fallback: r.Fallback, Key: r.Key,
 	}
 }
 
 func (s savedResult) load() Result {
 	r := Result{
-		Call: Call(s.Call), Parts: s.Parts, Repairs: s.Repairs, Truncated: s.Truncated,
+		Call: Call(s.Call), Parts: s.Parts, Repairs: s.Repairs, Truncated: s.Truncated, EndsRun: s.EndsRun,
 		Replayed: s.Replayed, Fallback: s.Fallback, Key: s.Key, text: s.Text, hasText: true,
 	}
 	if s.Error == nil {

@@ -6,6 +6,7 @@
 package mcptool
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -33,6 +34,8 @@ func AddTools(server *mcp.Server, tools *runtime.Toolset) error {
 			if scope := callerScope(request); scope != "" {
 				ctx = runtime.WithDefaultScope(ctx, scope)
 			}
+			ctx, stop := withProgress(ctx, request)
+			defer stop()
 			result := tools.Call(ctx, runtime.Call{Name: spec.Name, Arguments: string(request.Params.Arguments)})
 			return convert(result, shape), nil
 		})
@@ -73,9 +76,9 @@ func definition(spec runtime.Spec) (*mcp.Tool, resultShape) {
 }
 
 func convert(result runtime.Result, shape resultShape) *mcp.CallToolResult {
-	text := result.Text()
+	text, data := result.Text(), structured(result)
 	// A nil pointer does not fit a schema that promises an object.
-	if shape == anObject && result.Err == nil && text == "null" {
+	if shape == anObject && result.Err == nil && data == "null" {
 		return convert(runtime.Result{Err: &runtime.Error{Code: runtime.CodeNotFound, Message: "The tool found nothing."}}, shape)
 	}
 	converted := &mcp.CallToolResult{IsError: result.Err != nil, Content: []mcp.Content{}}
@@ -95,11 +98,21 @@ func convert(result runtime.Result, shape resultShape) *mcp.CallToolResult {
 		// Only an error may lack the structured content that a schema has promised.
 		converted.IsError = shape != unstated
 	case shape == wrapped:
-		converted.StructuredContent = json.RawMessage(`{"result":` + text + `}`)
-	case strings.HasPrefix(text, "{"):
-		converted.StructuredContent = json.RawMessage(text)
+		converted.StructuredContent = json.RawMessage(`{"result":` + data + `}`)
+	case strings.HasPrefix(data, "{"):
+		converted.StructuredContent = json.RawMessage(data)
 	}
 	return converted
+}
+
+// structured returns the result's text without a cache's age, which an output schema does not describe.
+func structured(result runtime.Result) string {
+	raw, isRaw := result.Value.(json.RawMessage)
+	var compact bytes.Buffer
+	if !result.Fallback || !isRaw || json.Compact(&compact, raw) != nil {
+		return result.Text()
+	}
+	return strings.ToValidUTF8(compact.String(), "\uFFFD")
 }
 
 func content(part runtime.Part) mcp.Content {

@@ -1,0 +1,100 @@
+package runtime
+
+import (
+	"context"
+	"log/slog"
+	"math"
+	"slices"
+
+	"github.com/toolgen/toolgen/runtime/internal/clip"
+)
+
+const (
+	maxWaitingProgress = 64
+	maxProgressMessage = 1 << 10
+)
+
+// Progress says how far the running call has come; total is 0 if it is unknown.
+// It reaches [Loop.OnEvent] or [WithProgress], and never the model. It does not
+// wait: a reader that is 64 reports behind misses some, but gets the last.
+// A report is dropped if the call has its result, or if a number is not finite.
+func Progress(ctx context.Context, done, total float64, message string) {
+	sink, _ := ctx.Value(progressKey{}).(*progressSink)
+	if sink == nil || !isFinite(done) || !isFinite(total) {
+		return
+	}
+	if e := executionIn(ctx); e != nil && e.decided.Load() {
+		return
+	}
+	event := sink.about
+	event.Done, event.Total, event.Text = done, total, validText(clip.Ellipsis(message, maxProgressMessage))
+	sink.send(event)
+}
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// WithProgress returns a context for one call, whose [Progress] goes to report,
+// in order and on a goroutine of its own. Call stop before you pass the result
+// on: it waits for the reports so far, and no more follow.
+func WithProgress(ctx context.Context, report func(done, total float64, message string)) (_ context.Context, stop func()) {
+	queue := newEventQueue(func(e Event) { report(e.Done, e.Total, e.Text) }, func(err error) {
+		defaultConfig.logAttrs(ctx, slog.LevelError, "reporting progress failed", errorAttrs(err)...)
+	})
+	sink := &progressSink{queue: queue, about: Event{Kind: EventProgress}}
+	return sink.in(ctx), queue.close
+}
+
+type progressKey struct{}
+
+// progressSink takes the progress of one call. A nil one stands for no reader.
+type progressSink struct {
+	queue *eventQueue
+	about Event
+	// The queue's lock guards these two.
+	ended   bool
+	waiting int
+}
+
+func (q *eventQueue) progressOf(reply *Reply, index int) *progressSink {
+	if q == nil {
+		return nil
+	}
+	return &progressSink{queue: q, about: Event{Kind: EventProgress, Turn: reply.Turns - 1, Index: index, Call: reply.Calls[index]}}
+}
+
+func (s *progressSink) in(ctx context.Context) context.Context {
+	if s == nil {
+		return ctx
+	}
+	return context.WithValue(ctx, progressKey{}, s)
+}
+
+// send replaces the call's newest report if too many wait.
+func (s *progressSink) send(e Event) {
+	q := s.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if s.ended || q.closed {
+		return
+	}
+	if s.waiting < maxWaitingProgress {
+		s.waiting++
+		q.add(queuedEvent{e, s})
+		return
+	}
+	for i, queued := range slices.Backward(q.waiting) {
+		if queued.sink == s {
+			q.waiting[i].Event = e
+			return
+		}
+	}
+}
+
+func (s *progressSink) end() {
+	if s == nil {
+		return
+	}
+	s.queue.mu.Lock()
+	defer s.queue.mu.Unlock()
+	s.ended = true
+}
