@@ -20,6 +20,8 @@ type Tag struct {
 	// Omit is omitempty or omitzero, and Quoted is the string option.
 	Omit, Quoted               bool
 	Required, Optional, Secret bool
+	// Server keeps the field from the model: the program supplies its value.
+	Server bool
 	// NullableItems allows null for the pointers in a list or map.
 	NullableItems bool
 	// Type is the JSON type that the tag claims for the field.
@@ -119,7 +121,7 @@ func (t *Tag) keys() map[string]setter {
 	keys := t.Rules.keys()
 	keys["required"], keys["secret"] = flag(&t.Required), flag(&t.Secret)
 	keys["optional"], keys["nullable"], keys["omitempty"] = flag(&t.Optional), flag(&t.Optional), flag(&t.Optional)
-	keys["nullableItems"] = flag(&t.NullableItems)
+	keys["nullableItems"], keys["server"] = flag(&t.NullableItems), flag(&t.Server)
 	keys["type"] = text(&t.Type, plainWord, "name a JSON type")
 	for _, key := range []string{"readOnly", "writeOnly", "deprecated", "anchor"} {
 		keys[key] = func(string, bool) string {
@@ -137,7 +139,9 @@ func (t *Tag) keys() map[string]setter {
 
 var (
 	tagKeys  = slices.Sorted(maps.Keys(new(Tag).keys()))
-	tagFlags = []string{"required", "secret", "optional", "nullable", "omitempty", "uniqueItems", "nullableItems"}
+	tagFlags = []string{"required", "secret", "optional", "nullable", "omitempty", "uniqueItems", "nullableItems", "server"}
+	// nearServer are words that may be a whole description, and are no slip for the key.
+	nearServer = []string{"Server", "servers", "Servers", "serve", "Serve", "serves", "served", "Served"}
 	// proseKeys have values in which a comma may be text.
 	proseKeys = []string{"description", "title", "pattern", "default", "example"}
 	keyed     = regexp.MustCompile(`^ *(\w+)=`)
@@ -214,7 +218,7 @@ func isPlainText(segments []segment) bool {
 	}
 	// "Required, the user's id" is a sentence; "requird,secret" is not.
 	sentence := len(segments) > 1 && strings.HasPrefix(segments[1].text, " ")
-	if oneWord.MatchString(first) && slipFor(first, tagFlags) && !sentence {
+	if oneWord.MatchString(first) && looksLikeFlag(first) && !sentence {
 		return false
 	}
 	return !slices.ContainsFunc(segments[1:], func(s segment) bool { return s.text != "" && s.text[0] != ' ' && startsKey(s.text) })
@@ -228,7 +232,11 @@ func startsKey(text string) bool {
 		}
 		return slipFor(match[1], tagKeys)
 	}
-	return oneWord.MatchString(text) && slipFor(text, tagFlags)
+	return oneWord.MatchString(text) && looksLikeFlag(text)
+}
+
+func looksLikeFlag(word string) bool {
+	return slipFor(word, tagFlags) && !slices.Contains(nearServer, word)
 }
 
 // joinProse gives commas back to the values that they belong to. Several words

@@ -24,7 +24,7 @@ type Summary struct {
 	Handler string `json:"handler"`
 	Output  bool   `json:"output,omitempty"`
 	Strict  bool   `json:"strict"`
-	// Parameters names the top-level properties. An optional one ends in "?".
+	// Parameters names the top-level properties. An optional one ends in "?", and the server's in " (server)".
 	Parameters []string `json:"parameters"`
 	Cost
 }
@@ -97,6 +97,9 @@ func summarize(t *schema.Tool) Summary {
 			name := field.Name
 			if field.Optional {
 				name += "?"
+			}
+			if field.Server {
+				name += " (server)"
 			}
 			s.Parameters = append(s.Parameters, name)
 		}

@@ -1,6 +1,6 @@
 // Package compare lists what changed between two manifests, from the view of
 // a caller: a change is breaking if a call that the runtime took is now refused,
-// a provider is no longer served, or a secret is no longer hidden.
+// a provider is no longer served, a secret is no longer hidden, or the program must supply other fields.
 package compare
 
 import (
@@ -154,6 +154,7 @@ func (c *comparison) schemas() {
 	was, is := c.before, c.after
 	count := len(c.changes)
 	c.value("", was.Parameters, is.Parameters)
+	c.serverFields()
 	if len(c.changes) > count || was.Strict != is.Strict {
 		return
 	}

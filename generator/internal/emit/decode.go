@@ -274,6 +274,7 @@ func (e *emitter) fieldTable(def *model.Def) jen.Code {
 			{"FreeText", field.Optional && field.FreeText()},
 			{"NotEmpty", field.Optional && field.NotEmpty()},
 			{"Secret", field.Secret},
+			{"Server", field.Server},
 		} {
 			if flag.set {
 				row = append(row, jen.Id(flag.name).Op(":").Add(e.predeclared("true")))

@@ -11,7 +11,7 @@ import (
 )
 
 func (r reporter) definition(pkg *model.Package, def *model.Def) {
-	for _, field := range def.Fields {
+	for _, field := range def.Offered() {
 		r.description(field)
 		r.values(field)
 		for _, target := range provider.All {

@@ -69,7 +69,7 @@ func Run(pkg *model.Package, tools []*schema.Tool, diags *diag.List) {
 	for _, tool := range tools {
 		checkRuleNames(tool.Pos, tool.NoLint, diags)
 		r.on(tool.Tool).tool(tool)
-		for _, def := range tool.Args.Defs() {
+		for _, def := range tool.Args.OfferedDefs() {
 			if key := (review{def, strings.Join(tool.NoLint, ",")}); !reviewed[key] {
 				reviewed[key] = true
 				r.on(tool.Tool).definition(pkg, def)
@@ -87,8 +87,14 @@ func Notes(pkg *model.Package, diags *diag.List) {
 	toolAt := map[token.Pos]*model.Tool{}
 	for _, tool := range pkg.Tools {
 		toolAt[tool.Pos] = tool
+		offered := tool.Args.OfferedDefs()
 		for _, def := range tool.Args.Defs() {
-			r.on(tool).notes(def.Notes)
+			for _, note := range def.Notes {
+				// What lies inside a server field is hidden from the model already.
+				if note.Rule != model.RuleHiddenField || slices.Contains(offered, def) {
+					r.on(tool).warn(note.Pos, note.Rule, "%s", note.Message)
+				}
+			}
 		}
 	}
 	for _, note := range pkg.Notes {
@@ -97,12 +103,6 @@ func Notes(pkg *model.Package, diags *diag.List) {
 			owner = r.on(tool)
 		}
 		owner.warn(note.Pos, note.Rule, "%s", note.Message)
-	}
-}
-
-func (r reporter) notes(notes []model.Note) {
-	for _, note := range notes {
-		r.warn(note.Pos, note.Rule, "%s", note.Message)
 	}
 }
 

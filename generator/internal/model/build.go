@@ -61,6 +61,7 @@ func Build(program *load.Program, source *load.Package, diags *diag.List) *Packa
 	b.checkGoNames()
 	b.pkg.Tools = slices.DeleteFunc(b.pkg.Tools, func(t *Tool) bool { return t.failed })
 	markCycles(b.pkg.Tools)
+	b.pkg.Tools = slices.DeleteFunc(b.pkg.Tools, func(t *Tool) bool { return !findServerFields(t, diags) })
 	for _, o := range b.overrides {
 		if !o.used {
 			message := "no argument has the type " + o.name + "; correct the name, or remove the directive"

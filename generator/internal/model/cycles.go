@@ -40,19 +40,19 @@ func markCycles(tools []*Tool) {
 // Cycle returns the names along a cycle that t reaches, the first repeated at
 // the end, or nil. It passes only through the fields that follow accepts.
 func (t *Type) Cycle(follow func(*Field) bool) []string {
-	return t.cycle(func(def *Def, use int) bool { return !def.IsStruct() || follow(def.Fields[use]) })
+	return findCycle(t.OfferedDefs(), func(def *Def, use int) bool { return !def.IsStruct() || follow(def.Fields[use]) })
 }
 
 // EndlessCycle returns a cycle of structs that every value would have to go round.
 func (t *Type) EndlessCycle() []string {
-	return t.cycle(func(def *Def, use int) bool {
+	return findCycle(t.Defs(), func(def *Def, use int) bool {
 		return def.IsStruct() && !def.Fields[use].Optional && def.Fields[use].Type.Form().Kind == Ref
 	})
 }
 
 // RequiredCycle returns a cycle that passes no optional field, and no array that may be empty.
 func (t *Type) RequiredCycle() []string {
-	return t.cycle(func(def *Def, use int) bool {
+	return findCycle(t.OfferedDefs(), func(def *Def, use int) bool {
 		isOptional := def.IsStruct() && def.Fields[use].Optional
 		return !isOptional && !def.Uses()[use].hasArrayThatMayBeEmpty()
 	})
@@ -67,7 +67,7 @@ func (t *Type) hasArrayThatMayBeEmpty() bool {
 	return false
 }
 
-func (t *Type) cycle(follow func(def *Def, use int) bool) []string {
+func findCycle(defs []*Def, follow func(def *Def, use int) bool) []string {
 	const open, done = 1, 2
 	state := map[*Def]int{}
 	var path []*Def
@@ -96,7 +96,7 @@ func (t *Type) cycle(follow func(def *Def, use int) bool) []string {
 		state[def], path = done, path[:len(path)-1]
 		return nil
 	}
-	for _, def := range t.Defs() {
+	for _, def := range defs {
 		if names := visit(def); names != nil {
 			return names
 		}

@@ -146,6 +146,9 @@ func (b *builder) field(m member) *Field {
 	if b.diags.Errors == errorsBefore {
 		b.addValues(field, tag.Rules.Default, tag.Rules.Examples, m.at)
 	}
+	if tag.Server {
+		b.makeServerField(field, tag, m.at)
+	}
 	return field
 }
 

@@ -95,9 +95,9 @@ func (b *builder) warnIfHidden(m member, markers []string) {
 	if i := slices.IndexFunc(markers, hidingMarker.MatchString); i >= 0 {
 		source = "the marker " + markers[i]
 	}
-	if source != "" {
+	if source != "" && !m.tag.Server {
 		b.note(m.at, RuleHiddenField, `%s keeps it out of the body that clients send, but the model can set it; `+
-			`leave it out with jsonschema:"-", and fill it in the handler`, source)
+			`tag it jsonschema:"server" and supply it with Refine, or leave it out with jsonschema:"-"`, source)
 	}
 }
 
@@ -128,7 +128,7 @@ func canTake(t *Type, rules annotations.Rules) bool {
 // keeps reports whether the field already has all that a tag says.
 func keeps(field *Field, wanted annotations.Tag) bool {
 	switch {
-	case wanted.Required && field.Optional, wanted.Optional && !field.Optional, wanted.Secret && !field.Secret:
+	case wanted.Required && field.Optional, wanted.Optional && !field.Optional && !field.Server, wanted.Secret && !field.Secret:
 		return false
 	case wanted.Rules.Default != nil:
 		return field.Default == literal(field.Type, wanted.Rules.Default[0])

@@ -56,6 +56,8 @@ type Tool struct {
 	// Args is nil for a handler that takes none.
 	Args    *Type
 	Handler Handler
+	// Server lists the paths of the fields that the program supplies, as Refine takes them.
+	Server []string
 	// DescribeResult is nil unless the handler returns JSON. It is a function because few packages need that work done.
 	DescribeResult func() *Result
 
@@ -189,6 +191,8 @@ type Field struct {
 	Description string
 	Optional    bool
 	Secret      bool
+	// Server says that the program supplies the value. The field is then in no schema, and never optional.
+	Server bool
 	// Generated says that protoc-gen-go wrote the field, so its tag is not the user's to edit.
 	Generated bool
 	// Default and Examples are JSON.
@@ -299,7 +303,9 @@ func (t *Type) Innermost() *Type {
 }
 
 // Defs returns every definition that t reaches, each once, in the order of first use.
-func (t *Type) Defs() []*Def {
+func (t *Type) Defs() []*Def { return t.reach((*Def).Uses) }
+
+func (t *Type) reach(uses func(*Def) []*Type) []*Def {
 	var defs []*Def
 	seen := map[*Def]bool{}
 	var visit func(*Type)
@@ -307,7 +313,7 @@ func (t *Type) Defs() []*Def {
 		if def := t.Innermost().Def; def != nil && !seen[def] {
 			seen[def] = true
 			defs = append(defs, def)
-			for _, use := range def.Uses() {
+			for _, use := range uses(def) {
 				visit(use)
 			}
 		}

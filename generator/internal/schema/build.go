@@ -37,7 +37,7 @@ func build(args *model.Type, target *provider.Rules) (*jsonschema.Schema, *form)
 	if args == nil {
 		return f.object(nil), f
 	}
-	root := f.object(args.Form().Def.Fields)
+	root := f.object(args.Form().Def.Offered())
 	if len(f.defs) > 0 {
 		root.Definitions = f.defs
 	}
@@ -284,12 +284,12 @@ func (f *form) expand(def *model.Def) *jsonschema.Schema {
 	case def.Body != nil:
 		return f.value(def.Body, "", nil)
 	case def.IsStruct():
-		return f.object(def.Fields)
+		return f.object(def.Offered())
 	}
 	s := &jsonschema.Schema{}
 	for _, variant := range def.Variants {
 		name := &jsonschema.Schema{Type: "string", Enum: []any{json.RawMessage(quote(variant.Name))}}
-		object := f.object(variant.Type.Def.Fields, property{name: def.Discriminator, schema: name})
+		object := f.object(variant.Type.Def.Offered(), property{name: def.Discriminator, schema: name})
 		object.Description = variant.Type.Doc
 		s.AnyOf = append(s.AnyOf, object)
 	}

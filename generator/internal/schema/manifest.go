@@ -43,6 +43,7 @@ func entry(t *Tool, targets []string) manifest.Entry {
 		Approve:     t.Approve,
 		Secrets:     hasSecrets(t.Args),
 		Enforced:    json.RawMessage(t.Forms[provider.OpenAI].enforcedJSON()),
+		Server:      t.Server,
 		Addenda:     addenda(t),
 		Forms:       map[string]json.RawMessage{},
 	}

@@ -138,8 +138,8 @@ func checkNames(t *model.Tool, target *provider.Rules, diags *diag.List) {
 	if name := cmp.Or(t.Group, t.Name); target.ToolName != nil && !target.ToolName.MatchString(name) {
 		diags.Errorf(t.Pos, "%s: %s refuses the name %q; start it with a letter", t.GoName, target.Title, name)
 	}
-	for _, def := range t.Args.Defs() {
-		for _, field := range def.Fields {
+	for _, def := range t.Args.OfferedDefs() {
+		for _, field := range def.Offered() {
 			if target.Refuses(field.Name) {
 				diags.Errorf(field.Pos, "%s refuses the property name %q; give it a json name that matches %s",
 					target.Title, field.Name, target.PropertyName)

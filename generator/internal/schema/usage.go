@@ -90,8 +90,8 @@ func countProperties(args *model.Type, ceiling int) int {
 		if n, ok := counts[def]; ok {
 			return n
 		}
-		n := len(def.Fields) + len(def.Variants)
-		for _, use := range def.Uses() {
+		n := len(def.Offered()) + len(def.Variants)
+		for _, use := range def.OfferedUses() {
 			if def.Variants != nil {
 				n = min(n+inDef(use.Def), ceiling)
 			} else {
@@ -102,7 +102,7 @@ func countProperties(args *model.Type, ceiling int) int {
 		return n
 	}
 	total := 0
-	for i, def := range args.Defs() {
+	for i, def := range args.OfferedDefs() {
 		// The others are written out where they are used, and counted there.
 		if isRoot := i == 0; isRoot || def.Recursive {
 			total = min(total+inDef(def), ceiling)
