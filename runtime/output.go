@@ -33,16 +33,16 @@ func (o *Output[T]) SpecFor(target Target) (Spec, error) {
 // Parse decodes and validates a model's response. Its error is an [*Error].
 // Of the options, [Exact] and [Limits] apply.
 func (o *Output[T]) Parse(text string, options ...Option) (T, error) {
-	return o.parse(defaultConfig.with(options), text)
+	return o.parse(defaultConfig.with(options), text, decoding{})
 }
 
-func (o *Output[T]) parse(c *config, text string) (T, error) {
+func (o *Output[T]) parse(c *config, text string, how decoding) (T, error) {
 	var value, zero T
 	if o.definition != nil && len(o.definition.unsupplied) > 0 {
 		return zero, internalError(o.definition.unsuppliedError())
 	}
 	var p parsed
-	c.parse(&p, text, decoding{}, func(d *wire.Decoder) any {
+	c.parse(&p, text, how, func(d *wire.Decoder) any {
 		o.decode(d, &value)
 		return nil
 	})

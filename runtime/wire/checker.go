@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"iter"
 	"slices"
@@ -125,4 +126,37 @@ func Validate(c Checker, v interface{ Validate() error }) {
 		c.d.valueFault(p, c.d.explain(p, "", err))
 	}
 	c.d.work(hookSteps)
+}
+
+// ValidateContext is [Validate] for a method that takes the call's context.
+func ValidateContext(c Checker, v interface{ Validate(context.Context) error }) {
+	if !c.judges(faultWithin) {
+		return
+	}
+	d := c.d
+	d.poll() // the first poll sets the deadline
+	if d.stopped {
+		return
+	}
+	ctx, cancel := d.hookContext()
+	defer cancel()
+	err := v.Validate(ctx)
+	// A method that was cut short says nothing about the value.
+	d.poll()
+	if err != nil && !d.stopped {
+		p := c.path()
+		d.valueFault(p, d.explain(p, "", err))
+	}
+}
+
+// hookContext returns a context that ends when the decoding's time does.
+func (d *Decoder) hookContext() (context.Context, context.CancelFunc) {
+	ctx := d.opts.Context
+	if ctx == nil {
+		ctx = context.Background()
+	}
+	if d.used.deadline.IsZero() {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, d.used.deadline)
 }

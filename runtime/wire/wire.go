@@ -17,7 +17,7 @@ import (
 // older than the generator fails to compile.
 const RuntimeSupportsGeneratedCodeV1 = true
 
-// RuntimeSupportsGeneratedCodeV2 is the same for code that calls [Decoder.AtMost].
+// RuntimeSupportsGeneratedCodeV2 is the same for code that uses [Decoder.AtMost], [ValidateContext] or [Field.Server].
 const RuntimeSupportsGeneratedCodeV2 = true
 
 const (
@@ -36,7 +36,7 @@ type Options struct {
 	MaxIssues int
 	// MaxBytes bounds the memory of the decoded value.
 	MaxBytes int
-	// Context and Timeout, if they are set, end a long decoding.
+	// Context and Timeout, if they are set, end a long decoding, and reach the methods that [ValidateContext] calls.
 	Context context.Context
 	Timeout time.Duration
 	// Explain words the error of a Validate or Unmarshal method for the
