@@ -2,13 +2,14 @@
 // server-sent events, and keeps conversations and their approvals in files.
 // It uses OpenAI's Responses API, and reads OPENAI_API_KEY.
 //
-//	go run ./chat -model NAME
-//	curl -N localhost:8080/chats/demo/messages -d '{"text":"Email ada@example.com the time."}'
-//	curl localhost:8080/chats/demo
-//	curl -N localhost:8080/chats/demo/decisions -d '{"call_id":"call_1","allow":true}'
+//	ACME_TOKEN=one ZENITH_TOKEN=two go run ./chat -model NAME
+//	curl -N --oauth2-bearer one localhost:8080/chats/demo/messages -d '{"text":"Email billing the time."}'
+//	curl --oauth2-bearer one localhost:8080/chats/demo
+//	curl -N --oauth2-bearer one localhost:8080/chats/demo/decisions -d '{"call_id":"call_1","allow":true}'
 //
-// It has no users: whoever can reach it can read and approve everything. Run
-// one process for each folder.
+// It serves two tenants, each with its own senders, contacts and conversations;
+// see tenant.go. Whoever has a tenant's token can read and approve all of that
+// tenant's. Run one process for each folder.
 package main
 
 import (
@@ -30,16 +31,30 @@ func main() {
 	dir := flag.String("dir", "chats", "the folder for conversations")
 	addr := flag.String("addr", "localhost:8080", "the address to listen on")
 	flag.Parse()
-	if *model == "" {
-		log.Fatal("usage: chat -model NAME")
+	acmeToken, zenithToken := os.Getenv("ACME_TOKEN"), os.Getenv("ZENITH_TOKEN")
+	if *model == "" || acmeToken == zenithToken {
+		log.Fatal("usage: ACME_TOKEN=one ZENITH_TOKEN=two chat -model NAME")
 	}
 	if err := os.MkdirAll(*dir, 0o700); err != nil {
 		log.Fatal(err)
 	}
-	office := &Office{Outbox: os.Stdout}
-	handler := newServer(*dir, office.Tools(), conversationsWith(openai.NewClient(), *model))
+	office := &Office{Outbox: os.Stdout, Contacts: contacts}
+	handler := newServer(*dir, office.Tools(), tenantsWith(acmeToken, zenithToken), conversationsWith(openai.NewClient(), *model))
 	service := &http.Server{Addr: *addr, Handler: handler, ReadTimeout: 10 * time.Second}
 	log.Fatal(service.ListenAndServe())
+}
+
+// tenantsWith and contacts stand in for a database.
+func tenantsWith(acmeToken, zenithToken string) []tenant {
+	return []tenant{
+		{id: "acme", token: acmeToken, senders: []string{"sales@acme.example", "help@acme.example"}},
+		{id: "zenith", token: zenithToken, senders: []string{"office@zenith.example"}},
+	}
+}
+
+var contacts = map[string]map[string]string{
+	"acme":   {"billing": "billing@north.example"},
+	"zenith": {"billing": "billing@south.example"},
 }
 
 // conversationsWith is all that depends on the provider. Each conversation needs params of its own, which hold its history.

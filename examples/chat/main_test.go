@@ -15,7 +15,8 @@ import (
 // standIn streams a call, and then an answer once it is sent the question, its own reasoning and the call's result.
 func standIn(w http.ResponseWriter, r *http.Request) {
 	output := `{"type":"reasoning","id":"rs","summary":[],"encrypted_content":"sealed"},` +
-		`{"type":"function_call","call_id":"mail","name":"send_email","arguments":"{\"to\":\"ada@example.com\",\"body\":\"Hello\"}"}`
+		`{"type":"function_call","call_id":"mail","name":"send_email",` +
+		`"arguments":"{\"from\":\"help@acme.example\",\"to\":\"ada@example.com\",\"body\":\"Hello\"}"}`
 	body, _ := io.ReadAll(r.Body)
 	has := func(text string) bool { return strings.Contains(string(body), text) }
 	if has("Say hello to Ada.") && has("sealed") && has("Sent.") {
@@ -29,7 +30,7 @@ func TestAPauseOnTheResponsesAPI(t *testing.T) {
 	provider := httptest.NewServer(http.HandlerFunc(standIn))
 	defer provider.Close()
 	newConversation := conversationsWith(openai.NewClient(option.WithBaseURL(provider.URL), option.WithAPIKey("test")), "model")
-	s := &service{t: t, dir: t.TempDir()}
+	s := &service{t: t, dir: t.TempDir(), token: acme}
 	s.serve(newConversation)
 	s.expect("POST", "a/messages", hello, 200, `"stop":"approval"`)
 	s.serve(newConversation)

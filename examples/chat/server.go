@@ -20,19 +20,22 @@ const (
 type server struct {
 	store           *store
 	tools           *runtime.Toolset
+	tenants         []tenant
 	newConversation func() runtime.Formatter
 }
 
 // chat is a conversation as one request has it.
 type chat struct {
-	id   string
-	conv runtime.Formatter
-	last runtime.Reply
+	// id starts with the tenant's, so that no two tenants share a file, a lock or a scope.
+	id     string
+	tenant tenant
+	conv   runtime.Formatter
+	last   runtime.Reply
 }
 
-func newServer(dir string, tools *runtime.Toolset, newConversation func() runtime.Formatter) http.Handler {
+func newServer(dir string, tools *runtime.Toolset, tenants []tenant, newConversation func() runtime.Formatter) http.Handler {
 	askUser := runtime.Approver(func(context.Context, runtime.Request) (runtime.Decision, error) { return runtime.Defer, nil })
-	s := &server{store: &store{dir: dir}, tools: tools.With(askUser), newConversation: newConversation}
+	s := &server{store: &store{dir: dir}, tools: tools.With(askUser), tenants: tenants, newConversation: newConversation}
 	mux := http.NewServeMux()
 	mux.Handle("GET /chats/{id}", s.withChat(s.getStatus))
 	mux.Handle("POST /chats/{id}/messages", s.withChat(s.postMessage))
@@ -40,17 +43,24 @@ func newServer(dir string, tools *runtime.Toolset, newConversation func() runtim
 	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, largestBody))
 }
 
-// withChat gives a conversation to one request at a time.
+// withChat gives a conversation of the caller's to one request at a time.
 func (s *server) withChat(handle func(http.ResponseWriter, *http.Request, chat)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		caller, known := s.tenantOf(r)
+		if !known {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			http.Error(w, "send a tenant's bearer token", http.StatusUnauthorized)
+			return
+		}
 		id := r.PathValue("id")
 		if !validID.MatchString(id) {
 			http.Error(w, "an id must match "+validID.String(), http.StatusBadRequest)
 			return
 		}
+		id = caller.id + "." + id
 		unlock := s.store.lock(id)
 		defer unlock()
-		c, err := s.load(id)
+		c, err := s.load(caller, id)
 		if err != nil {
 			slog.Error("loading failed", "chat", id, "error", err)
 			http.Error(w, "the conversation cannot be read", http.StatusInternalServerError)
@@ -60,8 +70,8 @@ func (s *server) withChat(handle func(http.ResponseWriter, *http.Request, chat))
 	}
 }
 
-func (s *server) load(id string) (chat, error) {
-	c := chat{id: id, conv: s.newConversation()}
+func (s *server) load(caller tenant, id string) (chat, error) {
+	c := chat{id: id, tenant: caller, conv: s.newConversation()}
 	saved, err := s.store.read(id)
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil
@@ -134,13 +144,19 @@ func (s *server) postDecision(w http.ResponseWriter, r *http.Request, c chat) {
 // model is asked again. To cover a crash during the call itself, give the tools
 // a runtime.Once whose store outlives the process.
 func (s *server) stream(w http.ResponseWriter, r *http.Request, c chat, run func(context.Context, runtime.Loop) (runtime.Reply, error)) {
+	tools, err := c.tenant.refine(s.tools)
+	if err != nil {
+		slog.Error("refining failed", "chat", c.id, "error", err)
+		http.Error(w, "the tenant's tools are not set up", http.StatusInternalServerError)
+		return
+	}
 	// Closing the page must not cut an approved call short.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), longestRun)
 	defer cancel()
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	var saveErr error
-	loop := runtime.Loop{Tools: s.tools, OnEvent: func(e runtime.Event) {
+	loop := runtime.Loop{Tools: tools, OnEvent: func(e runtime.Event) {
 		show(w, e)
 		if e.Kind == runtime.EventTurnEnd {
 			saveErr = s.save(c, *e.Reply)

@@ -21,10 +21,12 @@ import (
 const (
 	hello    = `{"text":"Say hello to Ada."}`
 	allow    = `{"call_id":"mail","allow":true}`
-	sentOnce = `to "ada@example.com": "Hello"` + "\n"
+	sentOnce = `acme: from "help@acme.example" to "ada@example.com": "Hello"` + "\n"
 )
 
-var callsEmail = runtimetest.Calls(runtime.Call{ID: "mail", Name: "send_email", Arguments: `{"to":"ada@example.com","body":"Hello"}`})
+var callsEmail = runtimetest.Calls(runtime.Call{
+	ID: "mail", Name: "send_email", Arguments: `{"from":"help@acme.example","to":"ada@example.com","body":"Hello"}`,
+})
 
 // repeatsResult shows in the model's answer what the history holds.
 func repeatsResult(_ runtime.Turn, last []runtime.Result) (runtime.Reply, error) {
@@ -35,13 +37,14 @@ func repeatsResult(_ runtime.Turn, last []runtime.Result) (runtime.Reply, error)
 type service struct {
 	t      *testing.T
 	dir    string
+	token  string
 	outbox strings.Builder
 	server *httptest.Server
 }
 
 func start(t *testing.T, script ...runtimetest.Step) *service {
 	t.Helper()
-	s := &service{t: t, dir: t.TempDir()}
+	s := &service{t: t, dir: t.TempDir(), token: acme}
 	s.restart(script...)
 	return s
 }
@@ -55,13 +58,14 @@ func (s *service) serve(newConversation func() runtime.Formatter) {
 	if s.server != nil {
 		s.server.Close()
 	}
-	tools := (&Office{Outbox: &s.outbox}).Tools()
-	s.server = httptest.NewServer(newServer(s.dir, tools, newConversation))
+	tools := (&Office{Outbox: &s.outbox, Contacts: contacts}).Tools()
+	s.server = httptest.NewServer(newServer(s.dir, tools, tenantsWith(acme, zenith), newConversation))
 	s.t.Cleanup(s.server.Close)
 }
 
 func (s *service) request(method, path, body string) (code int, text string) {
 	request, _ := http.NewRequestWithContext(s.t.Context(), method, s.server.URL+"/chats/"+path, strings.NewReader(body))
+	request.Header.Set("Authorization", "Bearer "+s.token)
 	response, err := s.server.Client().Do(request)
 	if err != nil {
 		return 0, err.Error()
@@ -162,7 +166,7 @@ func TestADeniedCallDoesNotRun(t *testing.T) {
 
 func TestBadInputChangesNoFile(t *testing.T) {
 	s := start(t, runtimetest.Say("Hello."))
-	damaged := filepath.Join(s.dir, "chat-old.json")
+	damaged := filepath.Join(s.dir, "chat-acme.old.json")
 	if err := os.WriteFile(damaged, []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 // validID has no dots or slashes, and no capitals, which some file systems ignore.
 var validID = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
 
-// store keeps one file for each conversation. Its callers check ids with validID.
+// store keeps one file for each conversation. Its callers make ids from parts that match validID.
 type store struct {
 	dir string
 	// held maps the id of each locked conversation to a channel that closes when it is free.

@@ -3,21 +3,43 @@ package main
 //go:generate go tool toolgen
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"time"
 )
 
 // Office has the model's tools. It prints mail in place of sending it.
-type Office struct{ Outbox io.Writer }
+type Office struct {
+	Outbox io.Writer
+	// Contacts holds addresses by tenant, and then by name.
+	Contacts map[string]map[string]string
+}
 
 // GetTime returns the current date and time in UTC.
 //
 //toolgen:tool readonly
 func (*Office) GetTime() string { return time.Now().UTC().Format(time.RFC1123) }
 
+// Search names one contact.
+type Search struct {
+	Tenant string `json:"tenant" jsonschema:"server"`
+	// The contact's name, in lower case, such as "billing".
+	Name string `json:"name"`
+}
+
+// FindContact returns the address of one of the user's contacts.
+//
+//toolgen:tool readonly
+func (o *Office) FindContact(search Search) string {
+	return cmp.Or(o.Contacts[search.Tenant][search.Name], "There is no contact of that name.")
+}
+
 // Email is one message.
 type Email struct {
+	Tenant string `json:"tenant" jsonschema:"server"`
+	// The address to send from.
+	From string `json:"from"`
 	// The recipient's address.
 	To string `json:"to" jsonschema:"format=email"`
 	// The message, as plain text.
@@ -28,7 +50,7 @@ type Email struct {
 //
 //toolgen:tool approve destructive
 func (o *Office) SendEmail(email Email) (string, error) {
-	if _, err := fmt.Fprintf(o.Outbox, "to %q: %q\n", email.To, email.Body); err != nil {
+	if _, err := fmt.Fprintf(o.Outbox, "%s: from %q to %q: %q\n", email.Tenant, email.From, email.To, email.Body); err != nil {
 		return "", err
 	}
 	return "Sent.", nil

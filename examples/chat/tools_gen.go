@@ -22,13 +22,34 @@ func (o *Office) Tools() *runtime.Toolset {
 		wire.Bind("get_time", wire.NoArgs, func(_ context.Context, _ struct{}) (any, error) {
 			return o.GetTime(), nil
 		}),
+		wire.Bind("find_contact", decodeSearch, func(_ context.Context, args Search) (any, error) {
+			return o.FindContact(args), nil
+		}),
 		wire.Bind("send_email", decodeEmail, func(_ context.Context, args Email) (any, error) {
 			return o.SendEmail(args)
 		}),
 	)
 }
 
+var searchFields = wire.NewFields([]wire.Field{
+	{Name: "tenant", Server: true},
+	{Name: "name"},
+})
+
+func decodeSearch(d *wire.Decoder, v *Search) {
+	for d.Object(searchFields); d.Next(); {
+		switch d.Key() {
+		case "tenant":
+			wire.String(d, &v.Tenant)
+		case "name":
+			wire.String(d, &v.Name)
+		}
+	}
+}
+
 var emailFields = wire.NewFields([]wire.Field{
+	{Name: "tenant", Server: true},
+	{Name: "from"},
 	{Name: "to"},
 	{Name: "body"},
 })
@@ -36,6 +57,10 @@ var emailFields = wire.NewFields([]wire.Field{
 func decodeEmail(d *wire.Decoder, v *Email) {
 	for d.Object(emailFields); d.Next(); {
 		switch d.Key() {
+		case "tenant":
+			wire.String(d, &v.Tenant)
+		case "from":
+			wire.String(d, &v.From)
 		case "to":
 			wire.String(d, &v.To)
 		case "body":
