@@ -55,7 +55,7 @@ func (s *Toolset) renamed(newName func(string) string) (*Toolset, error) {
 	configs := map[*config]*config{}
 	all := slices.Clone(s.all)
 	for i, t := range all {
-		d, err := t.definition.renamed(newName)
+		d, err := t.renamed(newName)
 		if err != nil {
 			return nil, err
 		}
