@@ -90,8 +90,12 @@ func (e *emitter) keyMethods(key *model.Type) []jen.Code {
 	if key.Kind == model.Text && key.Constants == nil {
 		methods = append(methods, e.qual("encoding", "encoding", "TextUnmarshaler"))
 	}
-	if key.Validates {
+	switch key.Validator {
+	case model.PlainValidator:
 		methods = append(methods, jen.Id("Validate").Params().Add(e.predeclared("error")))
+	case model.ContextValidator:
+		methods = append(methods, jen.Id("Validate").Params(e.qual("context", "context", "Context")).Add(e.predeclared("error")))
+	case model.NoValidator:
 	}
 	return methods
 }

@@ -22,12 +22,20 @@ func (e *emitter) validatorBody(def *model.Def) []jen.Code {
 			return e.checks(field.Type, jen.Add(c).Dot("Field").Call(jen.Lit(field.Name)), p, fieldScope(def, field))
 		})...)
 	}
-	for _, path := range def.Hooks {
-		body = append(body, e.through(v, path, func(p place) []jen.Code {
-			return []jen.Code{e.wire("Validate").Call(c, p.address())}
+	for _, hook := range def.Hooks {
+		body = append(body, e.through(v, hook.Path, func(p place) []jen.Code {
+			return []jen.Code{e.validate(hook.Validator, c, p)}
 		})...)
 	}
 	return body
+}
+
+// validate calls the Validate method of the value at p.
+func (e *emitter) validate(validator model.Validator, c jen.Code, p place) jen.Code {
+	if validator == model.ContextValidator {
+		return e.wire("ValidateContext").Call(c, p.address())
+	}
+	return e.wire("Validate").Call(c, p.address())
 }
 
 // through follows a selector, guarding each pointer on the way.
@@ -79,8 +87,8 @@ func (e *emitter) checks(t *model.Type, c jen.Code, p place, s scope) []jen.Code
 		text := e.qual("encoding/base64", "base64", "StdEncoding").Dot("EncodeToString").Call(p.value())
 		body = append(body, e.ruleChecks(t.Elem, c, place{text, false}, s)...)
 	}
-	if t.Validates {
-		body = append(body, e.wire("Validate").Call(c, p.address()))
+	if t.Validator != model.NoValidator {
+		body = append(body, e.validate(t.Validator, c, p))
 	}
 	return body
 }

@@ -87,6 +87,8 @@ type Package struct {
 	onType       map[token.Pos][]Directive
 	mentions     map[string][]declaration
 	hasUnion     bool
+	// hooksReached says that the parameters of Validate methods have been reached.
+	hooksReached bool
 	// conditional maps a type to a file with a build constraint that declares it, or constants of it.
 	conditional map[string][]conditionalFile
 }

@@ -57,6 +57,7 @@ func (p *Program) reach(pkg *Package, name string) {
 		return
 	}
 	p.walk(pkg, decl.file, spec, false)
+	p.reachHookContexts(pkg)
 	switch spec.Type.(type) {
 	case *ast.Ident, *ast.SelectorExpr:
 		for _, constants := range pkg.constantsOf(name) {
@@ -135,6 +136,27 @@ func (p *Program) reachConstants(pkg *Package, decl declaration) {
 		}
 	}
 	p.walk(pkg, decl.file, decl.group, false)
+}
+
+// reachHookContexts lets the model see which of a package's Validate methods take a context.
+// Another package's type by another name is none, and is not worth loading.
+func (p *Program) reachHookContexts(pkg *Package) {
+	if pkg.hooksReached {
+		return
+	}
+	pkg.hooksReached = true
+	for _, file := range pkg.files {
+		for _, decl := range file.Decls {
+			method, ok := decl.(*ast.FuncDecl)
+			if !ok || method.Recv == nil || method.Name.Name != "Validate" || method.Type.Params.NumFields() != 1 {
+				continue
+			}
+			param := method.Type.Params.List[0].Type
+			if selector, ok := param.(*ast.SelectorExpr); !ok || selector.Sel.Name == "Context" {
+				p.walk(pkg, file, param, true)
+			}
+		}
+	}
 }
 
 // reachVariants takes every type and method of a union's package, since any might implement it.

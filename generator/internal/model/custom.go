@@ -69,7 +69,7 @@ func (b *builder) embedded(t types.Type, index int, at site) *Type {
 	if !b.canSelect(source) {
 		return b.unstated(t, "unmarshaler", at)
 	}
-	return &Type{Kind: Embedded, Selector: source.Name(), Elem: b.typeOf(source.Type(), at), Validates: b.hasValidate(t, at)}
+	return &Type{Kind: Embedded, Selector: source.Name(), Elem: b.typeOf(source.Type(), at), Validator: b.validatorOf(t, at)}
 }
 
 func (b *builder) canSelect(field *types.Var) bool {

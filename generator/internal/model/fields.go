@@ -34,13 +34,16 @@ func (b *builder) fillStruct(def *Def, s *types.Struct, at site) {
 		if own := b.selfDecoding(inner, m.at); own != nil && own.Kind != Invalid || knownType(inner) != nil {
 			b.errorf(m.at, "%s decodes itself, so its fields cannot be promoted; give it a JSON name", b.spell(inner))
 		}
-		if b.hasValidate(inner, m.at) {
+		if b.validatorOf(inner, m.at) != NoValidator {
 			b.addHook(def, m)
 		}
 	}
 	// After UnmarshalJSON, the hook runs on the finished value and not on its form.
-	if (!isJSON || b.isReadMessage(def.Go)) && b.hasValidate(def.Go, at) {
-		def.Hooks = append(def.Hooks, nil)
+	if isJSON && !b.isReadMessage(def.Go) {
+		return
+	}
+	if own := b.validatorOf(def.Go, at); own != NoValidator {
+		def.Hooks = append(def.Hooks, Hook{Validator: own})
 	}
 }
 
@@ -67,11 +70,11 @@ func (b *builder) addHook(def *Def, m member) {
 	wanted, _ := method(inner, "Validate")
 	reached, _ := method(holder, "Validate")
 	switch {
-	case reached == nil || !returnsOnlyError(reached):
+	case reached == nil || asValidator(reached) == NoValidator:
 		b.errorf(m.at, "generated code cannot call its Validate method, which is not promoted to %s; "+
 			"export %s, give %[1]s a Validate method that calls it, or declare a struct of your own", b.spell(holder), m.field().Name())
 	case reached.Origin() == wanted.Origin():
-		def.Hooks = append(def.Hooks, steps)
+		def.Hooks = append(def.Hooks, Hook{steps, asValidator(reached)})
 	case !isDeclaredAround(reached, def.Go, m):
 		b.note(m.at, RuleUnenforced, "its Validate is not called, because another is promoted to %s; "+
 			"export %s, or declare a struct of your own",

@@ -140,8 +140,8 @@ type Type struct {
 	// Proto is set for a form of protobuf's own, and Oneof for an Embedded that is a member of a oneof.
 	Proto Proto
 	Oneof *Oneof
-	// Validates says that the value has a Validate method. A struct's is in its Def.
-	Validates bool
+	// Validator is the value's Validate method. A struct's is in its Def.
+	Validator Validator
 }
 
 // Def is a type that is described once, however often it is used.
@@ -153,10 +153,9 @@ type Def struct {
 	// Recursive says that the type is part of a cycle.
 	Recursive bool
 
-	// A struct has Fields, and Hooks: the selectors of the values whose
-	// Validate methods run, the empty one standing for the struct itself.
+	// A struct has Fields and Hooks.
 	Fields []*Field
-	Hooks  [][]Step
+	Hooks  []Hook
 
 	// A union has a Discriminator and Variants.
 	Discriminator string

@@ -32,7 +32,7 @@ func (b *builder) typeOf(t types.Type, at site) *Type {
 		}
 	}
 	if built.Kind != Embedded && (built.Kind != Ref || !built.Def.IsStruct()) {
-		built.Validates = b.hasValidate(t, at)
+		built.Validator = b.validatorOf(t, at)
 	}
 	return built
 }
@@ -269,18 +269,4 @@ func returnsOnlyError(function *types.Func, params ...types.Type) bool {
 		slices.EqualFunc(slices.Collect(signature.Params().Variables()), params, func(p *types.Var, t types.Type) bool {
 			return types.Identical(p.Type(), t)
 		})
-}
-
-// hasValidate reports whether t itself declares the hook. An interface's is run by its variants.
-func (b *builder) hasValidate(t types.Type, at site) bool {
-	function, from := method(t, "Validate")
-	if function == nil || from >= 0 || types.IsInterface(t) {
-		return false
-	}
-	if !returnsOnlyError(function) {
-		b.note(at, RuleUnenforced, "%s.Validate is not called, because it is not a func() error; change its signature if it should be",
-			b.spell(t))
-		return false
-	}
-	return true
 }

@@ -59,7 +59,7 @@ func (b *builder) valueAndFlag(t types.Type) (value, flag *types.Var) {
 func (b *builder) flagged(t types.Type, value, flag *types.Var, at site) *Type {
 	return &Type{
 		Kind: Embedded, Selector: value.Name(), Flag: flag.Name(), Wraps: true,
-		Elem: b.typeOf(value.Type(), at), Validates: b.hasValidate(t, at),
+		Elem: b.typeOf(value.Type(), at), Validator: b.validatorOf(t, at),
 	}
 }
 
