@@ -75,7 +75,8 @@ func (s sampler) items(schema object, path Path) []Sample {
 		return wrap("[", s.samples(parseObject(items), path), "]")
 	}
 	values := parseObject(schema.get("additionalProperties"))
-	if values == nil || len(path) == 0 {
+	// An entry's key and value cannot be left out.
+	if values == nil || len(path) == 0 || s.omit && len(path) == 1 {
 		return nil
 	}
 	return wrap("[{"+Quote(path[0])+":", s.samples(values, path[1:]), "}]")
