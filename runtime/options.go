@@ -14,6 +14,7 @@ type Option interface{ apply(*config) }
 type config struct {
 	limits       Limits
 	exact        bool
+	target       Target
 	exposeErrors bool
 	showCacheAge bool
 	checks       []Check
@@ -74,3 +75,6 @@ type Handler func(context.Context, Request) (any, error)
 type Middleware func(ctx context.Context, req Request, next Handler) (any, error)
 
 func (m Middleware) apply(c *config) { c.middleware = append(c.middleware, m) }
+
+// apply makes a Target an Option, which says in whose form the calls come.
+func (t Target) apply(c *config) { c.target = t }
