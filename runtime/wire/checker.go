@@ -116,9 +116,12 @@ func (d *Decoder) valueFault(p path, message wording) {
 	}
 }
 
+// runsHooks is false in a probe, whose values are far from whole.
+func (c Checker) runsHooks() bool { return c.d.refined.Probe == nil && c.judges(faultWithin) }
+
 // Validate calls the value's own method, if nothing else is wrong with the value.
 func Validate(c Checker, v interface{ Validate() error }) {
-	if !c.judges(faultWithin) || c.d.refined.Probe != nil {
+	if !c.runsHooks() {
 		return
 	}
 	if err := v.Validate(); err != nil {
@@ -130,7 +133,7 @@ func Validate(c Checker, v interface{ Validate() error }) {
 
 // ValidateContext is [Validate] for a method that takes the call's context.
 func ValidateContext(c Checker, v interface{ Validate(context.Context) error }) {
-	if !c.judges(faultWithin) {
+	if !c.runsHooks() {
 		return
 	}
 	d := c.d
