@@ -121,7 +121,7 @@ func (t *Tag) keys() map[string]setter {
 	keys := t.Rules.keys()
 	keys["required"], keys["secret"] = flag(&t.Required), flag(&t.Secret)
 	keys["optional"], keys["nullable"], keys["omitempty"] = flag(&t.Optional), flag(&t.Optional), flag(&t.Optional)
-	keys["nullableItems"], keys["server"] = flag(&t.NullableItems), flag(&t.Server)
+	keys["nullableItems"], keys["serverOnly"] = flag(&t.NullableItems), flag(&t.Server)
 	keys["type"] = text(&t.Type, plainWord, "name a JSON type")
 	for _, key := range []string{"readOnly", "writeOnly", "deprecated", "anchor"} {
 		keys[key] = func(string, bool) string {
@@ -139,9 +139,7 @@ func (t *Tag) keys() map[string]setter {
 
 var (
 	tagKeys  = slices.Sorted(maps.Keys(new(Tag).keys()))
-	tagFlags = []string{"required", "secret", "optional", "nullable", "omitempty", "uniqueItems", "nullableItems", "server"}
-	// nearServer are words that may be a whole description, and are no slip for the key.
-	nearServer = []string{"Server", "servers", "Servers", "serve", "Serve", "serves", "served", "Served"}
+	tagFlags = []string{"required", "secret", "optional", "nullable", "omitempty", "uniqueItems", "nullableItems", "serverOnly"}
 	// proseKeys have values in which a comma may be text.
 	proseKeys = []string{"description", "title", "pattern", "default", "example"}
 	keyed     = regexp.MustCompile(`^ *(\w+)=`)
@@ -218,7 +216,7 @@ func isPlainText(segments []segment) bool {
 	}
 	// "Required, the user's id" is a sentence; "requird,secret" is not.
 	sentence := len(segments) > 1 && strings.HasPrefix(segments[1].text, " ")
-	if oneWord.MatchString(first) && looksLikeFlag(first) && !sentence {
+	if oneWord.MatchString(first) && slipFor(first, tagFlags) && !sentence {
 		return false
 	}
 	return !slices.ContainsFunc(segments[1:], func(s segment) bool { return s.text != "" && s.text[0] != ' ' && startsKey(s.text) })
@@ -232,11 +230,7 @@ func startsKey(text string) bool {
 		}
 		return slipFor(match[1], tagKeys)
 	}
-	return oneWord.MatchString(text) && looksLikeFlag(text)
-}
-
-func looksLikeFlag(word string) bool {
-	return slipFor(word, tagFlags) && !slices.Contains(nearServer, word)
+	return oneWord.MatchString(text) && slipFor(text, tagFlags)
 }
 
 // joinProse gives commas back to the values that they belong to. Several words

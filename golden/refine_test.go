@@ -143,7 +143,7 @@ func (in *inventor) refinedTool(i int) *refinedTool {
 		fmt.Fprintf(&in.source, "type %sArgs struct { %[1]sRow; Body %s `json:\"body\"`; Rows []%[1]sRow `json:\"rows\"` }\n", name, body.spelling)
 		fmt.Fprintf(&in.source, "//toolgen:tool %s\nfunc %s(a %[2]sArgs) %[2]sArgs { return a }\n", keys, name)
 	}
-	declare(tool.name, keys, append([]string{"server"}, own.rules...))
+	declare(tool.name, keys, append([]string{"serverOnly"}, own.rules...))
 	declare(tool.twin, "strict=false", own.rules)
 	sent := func(s shape) any { value, _ := s.sample(); return value }
 	for range 8 {

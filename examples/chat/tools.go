@@ -23,7 +23,7 @@ func (*Office) GetTime() string { return time.Now().UTC().Format(time.RFC1123) }
 
 // Search names one contact.
 type Search struct {
-	Tenant string `json:"tenant" jsonschema:"server"`
+	Tenant string `json:"tenant" jsonschema:"serverOnly"`
 	// The contact's name, in lower case, such as "billing".
 	Name string `json:"name"`
 }
@@ -37,7 +37,7 @@ func (o *Office) FindContact(search Search) string {
 
 // Email is one message.
 type Email struct {
-	Tenant string `json:"tenant" jsonschema:"server"`
+	Tenant string `json:"tenant" jsonschema:"serverOnly"`
 	// The address to send from.
 	From string `json:"from"`
 	// The recipient's address.

@@ -97,7 +97,7 @@ func (b *builder) warnIfHidden(m member, markers []string) {
 	}
 	if source != "" && !m.tag.Server {
 		b.note(m.at, RuleHiddenField, `%s keeps it out of the body that clients send, but the model can set it; `+
-			`tag it jsonschema:"server" and supply it with Refine, or leave it out with jsonschema:"-"`, source)
+			`tag it jsonschema:"serverOnly" and supply it with Refine, or leave it out with jsonschema:"-"`, source)
 	}
 }
 

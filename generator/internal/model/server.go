@@ -31,7 +31,7 @@ func (b *builder) makeServerField(field *Field, tag annotations.Tag, at site) {
 	case tag.Rules.Default != nil:
 		b.errorf(at, "a server field takes no default, since the program always supplies it; remove default, and pass the value to Refine")
 	case tag.Optional:
-		b.errorf(at, "a server field cannot be optional, since the program always supplies it; keep only server")
+		b.errorf(at, "a server field cannot be optional, since the program always supplies it; keep only serverOnly")
 	case tag.Required:
 		b.errorf(at, "required asks the model for it, and server asks the program; keep one")
 	}
@@ -143,7 +143,7 @@ func (s *serverSearch) definition(def *Def, around surroundings) {
 	for _, variant := range def.Variants {
 		for _, field := range variant.Type.Def.Fields {
 			if field.Server && field.Name == def.Discriminator {
-				s.refuse(field, "is the discriminator of %s, which the model must send; remove server", def.Name)
+				s.refuse(field, "is the discriminator of %s, which the model must send; remove serverOnly", def.Name)
 			}
 		}
 		// An absent union is a nil interface.
