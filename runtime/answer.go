@@ -43,7 +43,7 @@ func (o *Output[T]) obtain(ctx context.Context, loop Loop, conv Conversation, be
 		if reply.Stop == StopEnded {
 			return zero, reply, reply.noAnswer()
 		}
-		value, fault := o.parse(c, reply.Text, decoding{ctx: ctx})
+		value, fault := o.parse(c.with([]Option{cmp.Or(reply.Target, c.target)}), reply.Text, decoding{ctx: ctx})
 		if fault == nil {
 			return value, reply, nil
 		}

@@ -111,6 +111,8 @@ type Reply struct {
 	Sequential bool
 	// UsedIDs holds the call ids already in the history.
 	UsedIDs []string
+	// Target is the form that the tools were offered in. It may be empty for one that has strict mode.
+	Target Target
 	// Raw points to the SDK's own response.
 	Raw any
 

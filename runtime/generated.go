@@ -72,6 +72,10 @@ func (d *definition) specFor(target Target) (Spec, error) {
 	}
 	spec := d.spec
 	spec.Parameters = schema
+	// Gemini's enforcement is reported to leave open objects empty.
+	if target == Gemini && d.takesOpenValues(Gemini) {
+		spec.Strict = false
+	}
 	return spec, nil
 }
 

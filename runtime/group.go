@@ -61,7 +61,7 @@ func (g *group) decode(d *wire.Decoder, p *parsed) (args any) {
 		}
 		p.tool = g.members[i]
 		for d.Object(requestFields); d.Next(); {
-			args = p.tool.binding.Decode(d)
+			args = p.tool.decoder()(d)
 		}
 	}
 	return args

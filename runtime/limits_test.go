@@ -28,7 +28,6 @@ func joined(n int, item func(int) string) string {
 var oversized = []struct{ name, arguments, want string }{
 	{"100,000 levels", `{"any":` + strings.Repeat("[", 100_000), "nested more than 100 levels"},
 	{"100,000 levels under an unknown key", `{"x":` + strings.Repeat(`{"x":`, 100_000), "nested more than 100 levels"},
-	{"100,000 levels in a string", `{"any":"` + strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000) + `"}`, "not nested too deeply"},
 	{"100,000 levels of unions", `{"layer":` + strings.Repeat(`{"inner":`, 100_000), "nested more than 100 levels"},
 	{"a 50 MB string", `{"text":"` + strings.Repeat("a", 50<<20) + `"}`, "the limit is 8388608"},
 	{"a 5 MB string", `{"text":"` + strings.Repeat("a", 5<<20) + `"}`, "at most 10 characters"},

@@ -178,6 +178,9 @@ func (r *runner) settle(ctx context.Context, turn Turn, reply *Reply) (done bool
 
 // forReply returns the set as it runs that reply's calls.
 func forReply(tools *Toolset, reply *Reply) *Toolset {
+	if reply.Target != "" {
+		tools = tools.With(reply.Target)
+	}
 	if reply.Sequential {
 		return tools.With(Limits{Concurrency: 1})
 	}

@@ -31,7 +31,7 @@ func (o *Output[T]) SpecFor(target Target) (Spec, error) {
 }
 
 // Parse decodes and validates a model's response. Its error is an [*Error].
-// Of the options, [Exact] and [Limits] apply.
+// Of the options, [Exact], [Limits] and a [Target] apply.
 func (o *Output[T]) Parse(text string, options ...Option) (T, error) {
 	return o.parse(defaultConfig.with(options), text, decoding{})
 }
@@ -43,7 +43,7 @@ func (o *Output[T]) parse(c *config, text string, how decoding) (T, error) {
 	}
 	var p parsed
 	c.parse(&p, text, how, func(d *wire.Decoder) any {
-		o.decode(d, &value)
+		o.decodeFor(c, d, &value)
 		return nil
 	})
 	if p.err != nil {

@@ -100,7 +100,7 @@ func (r route) parse(p *parsed, s *Toolset, call *Call, how decoding) {
 	switch {
 	case r.tool != nil:
 		p.tool, how.timeout = r.tool, r.tool.timeout()
-		r.config.parse(p, call.Arguments, how, r.tool.binding.Decode)
+		r.config.parse(p, call.Arguments, how, r.tool.decoder())
 	case r.group != nil:
 		r.group.parse(p, r.config, call.Arguments, how)
 	case s.broken != nil:

@@ -20,21 +20,22 @@ func (s *Toolset) Partial(name string) *Partial[any] {
 	parse := func(text string) (any, error) { return s.Parse(Call{Name: name, Arguments: text}) }
 	switch {
 	case r.tool != nil:
-		return newPartial(r.config, r.tool.binding.Decode, parse)
+		return newPartial(r.config, r.tool.decoder(), parse)
 	case r.group != nil:
 		return newPartial(r.config, func(d *wire.Decoder) any { return r.group.decode(d, new(parsed)) }, parse)
 	}
 	return &Partial[any]{}
 }
 
-// Partial starts to follow a response. Of the options, [Exact] and [Limits] apply.
+// Partial starts to follow a response. Of the options, [Exact], [Limits] and a [Target] apply.
 func (o *Output[T]) Partial(options ...Option) *Partial[T] {
+	c := defaultConfig.with(options)
 	decode := func(d *wire.Decoder) any {
 		var value T
-		o.decode(d, &value)
+		o.decodeFor(c, d, &value)
 		return value
 	}
-	return newPartial(defaultConfig.with(options), decode, func(text string) (T, error) { return o.Parse(text, options...) })
+	return newPartial(c, decode, func(text string) (T, error) { return o.Parse(text, options...) })
 }
 
 func newPartial[T any](c *config, decode func(*wire.Decoder) any, parse func(string) (T, error)) *Partial[T] {

@@ -211,7 +211,7 @@ func (d *definition) refinedSchema(target Target) (json.RawMessage, error) {
 
 func (d *definition) rulesOf(target Target) *provider.Rules {
 	rules := provider.Lookup(string(target))
-	if rules.HasStrictMode && !d.spec.Strict {
+	if rules != nil && rules.HasStrictMode && !d.spec.Strict {
 		return provider.Plain
 	}
 	return rules

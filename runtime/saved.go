@@ -16,6 +16,7 @@ type savedReply struct {
 	Usage      savedUsage    `json:"usage,omitzero"`
 	NotStrict  []string      `json:"not_strict,omitempty"`
 	Sequential bool          `json:"sequential,omitempty"`
+	Target     Target        `json:"target,omitempty"`
 	Results    []savedResult `json:"results,omitempty"`
 	Turns      int           `json:"turns,omitempty"`
 	Earlier    []savedResult `json:"earlier,omitempty"`
@@ -59,6 +60,7 @@ func saveReply(r Reply) savedReply {
 	saved := savedReply{
 		Text: r.Text, Calls: saveCalls(r.Calls), Stop: r.Stop, Detail: r.Detail, Usage: savedUsage(r.Usage),
 		NotStrict: r.NotStrict, Sequential: r.Sequential, Results: convert(r.Results, saveResult), Turns: r.Turns,
+		Target: r.Target,
 	}
 	if r.Stop == StopApproval {
 		saved.Earlier = convert(r.earlier, saveResult)
@@ -74,7 +76,7 @@ func (s savedReply) load() Reply {
 	return Reply{
 		Text: s.Text, Calls: convert(s.Calls, savedCall.load), Stop: s.Stop, Detail: s.Detail, Usage: Usage(s.Usage),
 		NotStrict: s.NotStrict, Sequential: s.Sequential, Results: convert(s.Results, savedResult.load), Turns: s.Turns,
-		earlier: convert(s.Earlier, savedResult.load), pause: s.Pause,
+		earlier: convert(s.Earlier, savedResult.load), pause: s.Pause, Target: s.Target,
 	}
 }
 

@@ -51,6 +51,8 @@ type Entry struct {
 	Server []string `json:"server,omitempty"`
 	// Addenda lists the generated texts that end a description in some form, so that they can outlast a new description.
 	Addenda []string `json:"addenda,omitempty"`
+	// Open says that the forms which can do so offer values such as any as they are. The first release put them all in strings.
+	Open bool `json:"open,omitempty"`
 	// Forms holds the schema for each of the file's targets.
 	Forms        map[string]json.RawMessage `json:"forms,omitempty"`
 	OutputSchema json.RawMessage            `json:"outputSchema,omitempty"`

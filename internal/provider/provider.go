@@ -51,6 +51,8 @@ type Rules struct {
 	// NeedsOptionalRecursion says that a schema may refer to itself only through an optional field.
 	// A tool's may also do so through an array that may be empty.
 	NeedsOptionalRecursion bool
+	// TakesOpenValues says that a value with no schema can travel as it is, and need not be JSON inside a string.
+	TakesOpenValues bool
 	// TakesOutputSchema says that a tool may describe its result too.
 	TakesOutputSchema bool
 }
@@ -74,13 +76,13 @@ var All = []*Rules{
 		Name: Gemini, Title: "Gemini", MaxTools: 512, Keeps: geminiKeeps,
 		ToolName:     regexp.MustCompile(`^[A-Za-z_]`),
 		PropertyName: regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`),
-		StatesOrder:  true, NeedsOptionalRecursion: true,
+		StatesOrder:  true, NeedsOptionalRecursion: true, TakesOpenValues: true,
 	},
-	{Name: MCP, Title: "MCP", Keeps: mcpKeeps, TakesOutputSchema: true},
+	{Name: MCP, Title: "MCP", Keeps: mcpKeeps, TakesOpenValues: true, TakesOutputSchema: true},
 }
 
 // Plain is JSON Schema without the restrictions of strict mode.
-var Plain = &Rules{Keeps: plainKeeps}
+var Plain = &Rules{Keeps: plainKeeps, TakesOpenValues: true}
 
 // Lookup returns the provider of that name, or nil.
 func Lookup(name string) *Rules {

@@ -69,7 +69,9 @@ func (c *conversation) Next(ctx context.Context, turn runtime.Turn) (runtime.Rep
 // accept makes an assembled candidate, which may be nil, the one to answer.
 func (c *conversation) accept(request *request, response *genai.GenerateContentResponse, candidate *genai.Candidate) runtime.Reply {
 	c.last = &exchange{sent: len(*c.history)}
-	reply := runtime.Reply{Usage: usage(response), UsedIDs: usedIDs(*c.history), NotStrict: request.notStrict, Raw: response}
+	reply := runtime.Reply{
+		Usage: usage(response), UsedIDs: usedIDs(*c.history), NotStrict: request.notStrict, Target: runtime.Gemini, Raw: response,
+	}
 	if candidate == nil {
 		reply.Stop, reply.Detail = runtime.StopOther, "no candidates"
 		if feedback := response.PromptFeedback; blocked(response) {

@@ -27,6 +27,8 @@ type Decoder struct {
 	variant *discriminator
 	// quoted says that the next number or boolean belongs inside a string.
 	quoted bool
+	// openValues says that a value with no schema comes as it is.
+	openValues bool
 	// stopped makes every read a no-op, after broken JSON or too many faults.
 	stopped bool
 	found   *findings
@@ -57,7 +59,7 @@ func (d *Decoder) reset() {
 	d.suspended, d.steps, d.found = nil, d.steps[:0], nil
 	d.variant, d.quoted, d.stopped = nil, false, false
 	d.bound, d.hasher, d.opts.Context = unbounded, nil, nil
-	d.refined = refined{}
+	d.refined, d.openValues = refined{}, false
 	if cap(d.scratch) > maxPooledScratch {
 		d.scratch = nil
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -57,6 +58,10 @@ func (d *Decoder) free(bracket byte, want string, read func()) {
 	// After a fault nothing has taken the limit that AtMost set, and it must not apply to the next value.
 	defer d.takeBound()
 	c := d.peek()
+	if d.openValues && !d.readsOwnText() {
+		read()
+		return
+	}
 	if c != '"' {
 		if bracket != 0 && c != bracket {
 			d.mismatch(want, true)
@@ -77,6 +82,15 @@ func (d *Decoder) free(bracket byte, want string, read func()) {
 		read()
 		d.leave()
 	}
+}
+
+// TakeOpenValues says that the call's schema offered open values as they are, so
+// that a string is text and does not hold JSON. It is for package runtime.
+func (d *Decoder) TakeOpenValues() { d.openValues = true }
+
+// readsOwnText reports whether the value is part of a default or a filling, which are in the strict form.
+func (d *Decoder) readsOwnText() bool {
+	return len(d.suspended) > 0 && slices.ContainsFunc(d.frames, func(f frame) bool { return f.substituted })
 }
 
 func (d *Decoder) value() any {

@@ -107,6 +107,9 @@ func (c *comparison) item(path string, before, after *node) {
 	c.value(path, before, after)
 }
 
+// openTypes gives the type of an open value, by what its string holds in the strict form.
+var openTypes = map[string]string{"JSON": "", "a JSON object": "object", "a JSON array": "array"}
+
 func (c *comparison) shape(path string, was, is view) {
 	if was.hasForms() || is.hasForms() {
 		c.forms(path, was, is)
@@ -120,6 +123,10 @@ func (c *comparison) shape(path string, was, is view) {
 		} else if is.variants == nil && hasDiscriminator(is.node) {
 			is.variants, to = []*node{is.node}, from
 		}
+	}
+	if openType, holdsJSON := openTypes[was.text("content")]; holdsJSON && to == openType {
+		c.add(path, Compatible, "now sent as it is, and not inside a string")
+		return
 	}
 	if from != to {
 		widened := from == "integer" && to == "number"

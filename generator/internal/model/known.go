@@ -45,6 +45,8 @@ type KnownType struct {
 	form     annotations.Rules
 	isNumber bool
 	hint     string
+	// A Free type travels as it is, with the JSON type OpenType if it has one, or else in a string, which StringHint explains.
+	OpenType, StringHint string
 	// Content names what the string must hold, where no keyword says so.
 	Content string
 	// shape says which keywords apply to the decoded value.
@@ -65,20 +67,20 @@ var (
 	}
 	knownAny = &KnownType{
 		kind: Free, Decoder: "Any", decode: decoding(wire.Any[any]),
-		hint: anyHint, Content: "JSON", takesNull: true,
+		StringHint: anyHint, Content: "JSON", takesNull: true,
 	}
 	knownAnySlice = &KnownType{
 		kind: Free, Decoder: "AnySlice", decode: decoding(wire.AnySlice[[]any]),
-		hint: "A JSON array, written as a string.", Content: "a JSON array", shape: constraint.OtherSlice,
+		StringHint: "A JSON array, written as a string.", Content: "a JSON array", shape: constraint.OtherSlice, OpenType: "array",
 	}
 	knownAnyMap = &KnownType{
 		kind: Free, Decoder: "AnyMap", decode: decoding(wire.AnyMap[map[string]any]),
-		hint: "A JSON object, written as a string.", Content: "a JSON object", shape: constraint.Map,
+		StringHint: "A JSON object, written as a string.", Content: "a JSON object", shape: constraint.Map, OpenType: "object",
 	}
 	knownRaw = &KnownType{
 		names: []string{"encoding/json.RawMessage", "encoding/json/jsontext.Value"},
 		kind:  Free, Decoder: "Raw", decode: decoding(wire.Raw[json.RawMessage]),
-		hint: anyHint, Content: "JSON", takesNull: true,
+		StringHint: anyHint, Content: "JSON", takesNull: true,
 	}
 	knownDate = &KnownType{kind: Known, Decoder: "Date", decode: decoding(wire.Date), form: annotations.Rules{Format: "date"}}
 )
@@ -162,7 +164,7 @@ func knownType(t types.Type) *KnownType {
 
 // use builds a fresh use of the type.
 func (k *KnownType) use() *Type {
-	t := &Type{Kind: k.kind, Known: k, Hint: k.hint}
+	t := &Type{Kind: k.kind, Known: k, Hint: k.StringHint + k.hint}
 	switch {
 	case k.isNumber:
 		t.Elem = &Type{Kind: Float, Go: types.Typ[types.Float64]}

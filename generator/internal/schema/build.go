@@ -26,7 +26,8 @@ type form struct {
 	// enforced holds, for each node, the rules that only the decoder and validator know.
 	enforced map[*jsonschema.Schema][]keyword
 	// addenda holds, for each node, the generated text that ends its description.
-	addenda map[*jsonschema.Schema]string
+	addenda       map[*jsonschema.Schema]string
+	hasOpenValues bool
 }
 
 func build(args *model.Type, target *provider.Rules) (*jsonschema.Schema, *form) {
@@ -93,10 +94,10 @@ func optionalsLast(properties []property) []property {
 func (f *form) field(field *model.Field) *jsonschema.Schema {
 	var extra []keyword
 	if field.Default != "" {
-		extra = append(extra, keyword{name: "default", values: []string{field.Default}})
+		extra = append(extra, keyword{name: "default", values: f.written(field.Type, field.Default)})
 	}
 	if field.Examples != nil {
-		extra = append(extra, keyword{name: "examples", values: field.Examples})
+		extra = append(extra, keyword{name: "examples", values: f.written(field.Type, field.Examples...)})
 	}
 	s := f.value(field.Type, field.Description, extra)
 	if field.Optional && f.target.NullableOptionals {
@@ -137,6 +138,10 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 		if layer.Def == nil || !layer.Def.Recursive {
 			description = cmp.Or(description, layer.Doc)
 		}
+		if f.isOpen(layer) {
+			hints = append(hints, strings.TrimSpace(openHint(layer)))
+			break
+		}
 		hints = append(hints, strings.TrimSpace(layer.Hint))
 		if layer != inner || layer.Kind == model.Free || layer.Kind == model.Ref {
 			moved = append(moved, keywordsOf(layer)...)
@@ -150,7 +155,7 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 		moved, keywords = append(moved, keywords...), []keyword{quotedForm(inner)}
 	}
 	for _, k := range slices.Concat(keywords, extra) {
-		if s.Type != "" && !k.isWordsOnly() && f.target.Keeps(k.name, k.values) {
+		if (s.Type != "" || f.isOpen(inner)) && !k.isWordsOnly() && f.target.Keeps(k.name, k.values) {
 			k.respelt().setOn(s)
 		} else {
 			moved = append(moved, k)
@@ -160,7 +165,7 @@ func (f *form) value(t *model.Type, description string, extra []keyword) *jsonsc
 		hints = append(hints, k.sentence())
 	}
 	f.enforced[s] = moved
-	if content(t) != "" {
+	if content(t) != "" && !f.isOpen(inner) {
 		f.enforced[s] = append(moved, keyword{"content", []string{content(t)}, true})
 	}
 	if strings.Contains(description, "\n") {
@@ -212,6 +217,9 @@ func (f *form) shape(t *model.Type) (*jsonschema.Schema, []keyword) {
 		}
 		return s, nil
 	case model.Free:
+		if f.isOpen(t) {
+			return f.openShape(t), keywordsOf(t)
+		}
 		return &jsonschema.Schema{Type: "string"}, nil
 	case model.Slice, model.Array:
 		return &jsonschema.Schema{Type: "array", Items: f.value(t.Elem, "", nil)}, keywordsOf(t)

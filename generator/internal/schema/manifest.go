@@ -47,6 +47,9 @@ func entry(t *Tool, targets []string) manifest.Entry {
 		Addenda:     addenda(t),
 		Forms:       map[string]json.RawMessage{},
 	}
+	for _, form := range t.Forms {
+		e.Open = e.Open || form.hasOpenValues
+	}
 	if t.Timeout != 0 {
 		e.Timeout = t.Timeout.String()
 	}

@@ -28,8 +28,9 @@ type Form struct {
 	// Usage is counted only for a provider that has limits.
 	Usage provider.Usage
 
-	enforced map[*jsonschema.Schema][]keyword
-	addenda  map[*jsonschema.Schema]string
+	enforced      map[*jsonschema.Schema][]keyword
+	addenda       map[*jsonschema.Schema]string
+	hasOpenValues bool
 }
 
 // No schema is expanded beyond this, strict or not.
@@ -76,7 +77,7 @@ func buildForm(t *model.Tool, target *provider.Rules, diags *diag.List) *Form {
 		rules = provider.Plain
 	}
 	root, built := build(t.Args, rules)
-	form := &Form{Schema: root, enforced: built.enforced, addenda: built.addenda}
+	form := &Form{Schema: root, enforced: built.enforced, addenda: built.addenda, hasOpenValues: built.hasOpenValues}
 	if target.Limits != (provider.Usage{}) {
 		var err error
 		form.Usage, err = provider.Count([]byte(JSON(root)))
