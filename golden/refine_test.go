@@ -89,8 +89,12 @@ func runRefined(t *testing.T, source string, refinements []refinement, trials []
 	var calls []object
 	for _, trial := range trials {
 		name, arguments := trial.tool.offered(trial.sent)
+		if !trial.tool.strict {
+			arguments = inForm(arguments, strictButOpen)
+		}
 		calls = append(calls,
-			object{"Name": name, "Arguments": encode(arguments)}, object{"Name": trial.tool.twin, "Arguments": encode(trial.filled)})
+			object{"Name": name, "Arguments": encode(arguments)},
+			object{"Name": trial.tool.twin, "Arguments": encode(inForm(trial.filled, strictButOpen))})
 	}
 	dir := t.TempDir()
 	write(t, dir, map[string]string{
@@ -293,6 +297,8 @@ func (tool *refinedTool) offered(arguments any) (string, any) {
 	return tool.group, object{"request": object{"action": tool.name, "arguments": arguments}}
 }
 
+var strictButOpen = &provider.Rules{NullableOptionals: true, MapsAsPairs: true, TakesOpenValues: true}
+
 // inForm turns a value from OpenAI's strict form into a target's.
 func inForm(value any, rules *provider.Rules) any {
 	switch value := value.(type) {
@@ -316,6 +322,12 @@ func inForm(value any, rules *provider.Rules) any {
 			return entries
 		}
 		return items
+	case string:
+		// No other sampled string starts with a bracket.
+		if rules.TakesOpenValues && strings.IndexAny(value, "[{") == 0 {
+			open, _ := jsonschema.UnmarshalJSON(strings.NewReader(value))
+			return open
+		}
 	}
 	return value
 }
