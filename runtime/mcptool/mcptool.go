@@ -27,13 +27,14 @@ func AddTools(server *mcp.Server, tools *runtime.Toolset) error {
 	if err != nil {
 		return err
 	}
-	tools = tools.With(runtime.Serialized())
+	tools = tools.With(runtime.Serialized(), runtime.MCP)
 	for _, spec := range specs {
 		tool, shape := definition(spec)
 		server.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			if scope := callerScope(request); scope != "" {
 				ctx = runtime.WithDefaultScope(ctx, scope)
 			}
+			ctx = context.WithValue(ctx, requestKey{}, request)
 			ctx, stop := withProgress(ctx, request)
 			defer stop()
 			result := tools.Call(ctx, runtime.Call{Name: spec.Name, Arguments: string(request.Params.Arguments)})
@@ -76,6 +77,9 @@ func definition(spec runtime.Spec) (*mcp.Tool, resultShape) {
 }
 
 func convert(result runtime.Result, shape resultShape) *mcp.CallToolResult {
+	if native, ok := result.Value.(*mcp.CallToolResult); ok && native != nil {
+		return native
+	}
 	text, data := result.Text(), structured(result)
 	// A nil pointer does not fit a schema that promises an object.
 	if shape == anObject && result.Err == nil && data == "null" {

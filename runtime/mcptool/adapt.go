@@ -1,0 +1,79 @@
+package mcptool
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// codeToolError is the code of a failure that is worded in MCP's own way.
+const codeToolError runtime.Code = "tool_error"
+
+// Adapt gives a handler of the SDK's shape the shape of toolgen's. Generated code calls it.
+//
+// As with [mcp.AddTool], the output is the structured content, and the text of an error is shown to the caller.
+// Outside MCP the request has the arguments and an empty Extra, but no Session.
+func Adapt[In, Out any](handler mcp.ToolHandlerFor[In, Out]) func(context.Context, In) (any, error) {
+	return func(ctx context.Context, in In) (any, error) {
+		result, out, err := handler(ctx, requestFor(ctx, in), in)
+		if err != nil {
+			return nil, shown(err)
+		}
+		output := withoutNilPointer(out)
+		switch {
+		case result == nil && output == nil:
+			return &mcp.CallToolResult{}, nil
+		case result == nil:
+			return output, nil
+		case output == nil || result.IsError || asksForInput(result):
+			return result, nil
+		}
+		return withOutput(*result, output)
+	}
+}
+
+func requestFor(ctx context.Context, in any) *mcp.CallToolRequest {
+	if request := Request(ctx); request != nil {
+		return request
+	}
+	arguments, _ := json.Marshal(in) // the handler has them in any case
+	return &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{Arguments: arguments}, Extra: &mcp.RequestExtra{}}
+}
+
+// shown lets the caller read an error's text, which the runtime would keep from it.
+func shown(err error) error {
+	if _, isWorded := errors.AsType[*runtime.Error](err); isWorded {
+		return err
+	}
+	return &runtime.Error{Code: codeToolError, Message: err.Error(), Cause: err}
+}
+
+// withoutNilPointer gives the zero value in place of a nil pointer, as the SDK does.
+func withoutNilPointer[Out any](out Out) any {
+	if t := reflect.TypeFor[Out](); t.Kind() == reflect.Pointer && reflect.ValueOf(out).IsNil() {
+		return reflect.Zero(t.Elem()).Interface()
+	}
+	return out
+}
+
+func asksForInput(result *mcp.CallToolResult) bool {
+	return result.InputRequests != nil || result.RequestState != ""
+}
+
+func withOutput(result mcp.CallToolResult, output any) (any, error) {
+	data, err := json.Marshal(output)
+	if err != nil {
+		return nil, fmt.Errorf("encoding the output: %w", err)
+	}
+	result.StructuredContent = json.RawMessage(data)
+	if result.Content == nil || data[0] != '{' {
+		result.Content = append(result.Content[:len(result.Content):len(result.Content)], &mcp.TextContent{Text: string(data)})
+	}
+	return &result, nil
+}
