@@ -60,7 +60,9 @@ func checkResumable(ctx context.Context, conv Conversation, paused Reply) error 
 }
 
 func checkPausedIn(conv Saver, paused Reply) error {
-	if !slices.Equal(conv.Answered(), callsOf(forHistory(paused.Results))) {
+	answered := conv.Answered()
+	// A history that a framework keeps has the arguments as they came, and not mended.
+	if !slices.Equal(answered, callsOf(forHistory(paused.Results))) && !slices.Equal(answered, callsOf(paused.Results)) {
 		return errors.New("toolgen: the conversation is not at this pause: it is another one, or has gone on; " +
 			"use the one that paused, or Load what was saved")
 	}

@@ -49,6 +49,7 @@ func Save(conv Conversation, reply Reply) ([]byte, error) {
 		if err := checkPausedIn(saver, reply); err != nil {
 			return nil, err
 		}
+		reply.beginPause() // one that was put together by hand has none yet
 	}
 	file := savedFile{Format: savedFormat, API: saver.API()}
 	file.History, err = saver.MarshalHistory()
