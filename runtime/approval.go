@@ -60,7 +60,9 @@ func (a *attempt) approve() error {
 }
 
 // digest identifies what would run: the tool, its version and the decoded arguments.
-func (a *attempt) digest() string { return a.tool.key("", canon.Sum(a.args)) }
+func (a *attempt) digest() string { return a.digestOf(a.args) }
+
+func (a *attempt) digestOf(args any) string { return a.tool.key("", canon.Sum(args)) }
 
 // decision is what a person said during a pause, or else Defer.
 func (a *attempt) decision() Decision {
@@ -75,16 +77,19 @@ func (a *attempt) askApprover(args any) error {
 	if approver == nil && a.decision() == Allow {
 		return nil
 	}
-	if approver == nil {
-		return &Error{Code: CodeDenied, Message: "This tool needs approval, and nobody is set up to give it. It did not run."}
+	decision := Defer
+	var err error
+	if approver != nil {
+		err = isolated(func() (err error) {
+			decision, err = approver(a.ctx, Request{Call: a.call, Spec: a.tool.spec, Args: args})
+			return err
+		})
 	}
-	var decision Decision
-	err := isolated(func() (err error) {
-		decision, err = approver(a.ctx, Request{Call: a.call, Spec: a.tool.spec, Args: args})
-		return err
-	})
 	if decision == Defer {
 		decision = a.decision()
+	}
+	if decision == Defer && err == nil {
+		decision, err = a.confirm(args)
 	}
 	switch {
 	case a.ctx.Err() != nil:
@@ -93,6 +98,8 @@ func (a *attempt) askApprover(args any) error {
 		return err
 	case decision == Allow:
 		return nil
+	case decision == Defer && approver == nil:
+		return &Error{Code: CodeDenied, Message: "This tool needs approval, and nobody is set up to give it. It did not run."}
 	case decision == Defer:
 		return approvalPending()
 	}

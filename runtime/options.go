@@ -19,6 +19,7 @@ type config struct {
 	showCacheAge bool
 	checks       []Check
 	logger       *slog.Logger
+	confirmer    Confirmer
 	approver     Approver
 	middleware   []Middleware
 	observers    []Observer

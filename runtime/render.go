@@ -19,11 +19,15 @@ type rendering struct {
 	Truncated bool   `json:"truncated,omitempty"`
 	// EndsRun is for the loop, and is kept so that a replay ends it too.
 	EndsRun bool `json:"ends_run,omitempty"`
+	// Native is the whole of an MCP result, for a replay to an MCP client.
+	Native json.RawMessage `json:"native,omitempty"`
 }
 
 // value returns something that renders as r does.
 func (r rendering) value() any {
 	switch {
+	case r.Native != nil:
+		return storedNative(r.Native)
 	case r.Parts != nil:
 		return slices.Clone(r.Parts)
 	case r.JSON:
@@ -40,6 +44,8 @@ func render(value any, limits *Limits) (out rendering, err error) {
 		return renderParts([]Part{value}, limits), nil
 	case []Part:
 		return renderParts(value, limits), nil
+	case nativeResult:
+		return renderNative(value, limits)
 	default:
 		defer catch(&err)
 		text, err := marshal(value)
@@ -99,6 +105,8 @@ func renderParts(parts []Part, limits *Limits) rendering {
 			break
 		}
 		switch {
+		case len(part.Data) == 0 && part.URI != "":
+			part.Text = validText("[link: " + clip.Ellipsis(strings.TrimSpace(part.Name+" "+part.URI), textRoom) + "]")
 		case len(part.Data) == 0:
 			text, cut := truncate(validText(part.Text), textRoom)
 			part = Part{Text: text}

@@ -21,6 +21,8 @@ type Part struct {
 	// Text is the content of a text part. In a result's other parts it is a
 	// short label, for a provider that cannot take the data.
 	Text string `json:"text,omitempty"`
+	// URI, in a part without Data, makes it a link: a resource link for an MCP client, and a line of text for a model.
+	URI string `json:"uri,omitempty"`
 }
 
 // Result is the answer to one call.
@@ -28,7 +30,8 @@ type Result struct {
 	// Call is the call as it came.
 	Call Call
 	// Value is what the handler returned, whole. In a replayed or cached
-	// result it is what was sent: a string, a json.RawMessage or a []Part.
+	// result it is what was sent: a string, a json.RawMessage or a []Part,
+	// or in place of an MCP result a value that encodes as it did.
 	Value any
 	// Parts is set if the handler returned parts. Send them in place of Text
 	// where the provider can take them.

@@ -156,6 +156,7 @@ func (e *execution) throughStages() (any, error) {
 	if handler == nil {
 		handler = t.handleAndRemember
 	}
+	handler = t.failingNatively(handler)
 	if t.spec.Once {
 		handler = t.once(e, handler)
 	}

@@ -1,0 +1,44 @@
+package runtime
+
+import "context"
+
+// Confirmer is the [Option] for an adapter that can ask a person. It decides about a call
+// that the [Approver] has deferred, or for which there is no approver. It is not asked if a
+// check or the approver has changed the arguments, since they are then not those that it would show.
+type Confirmer func(context.Context, Confirmation) (Decision, error)
+
+func (f Confirmer) apply(c *config) { c.confirmer = f }
+
+// Confirmation is a call as a person may see it.
+type Confirmation struct {
+	Spec Spec
+	// Arguments is the call's whole text, without its secrets.
+	Arguments string
+	// Digest identifies what would run, secrets included. Keep it from the caller.
+	Digest string
+}
+
+// confirm returns Defer if nobody can be asked.
+func (a *attempt) confirm(args any) (decision Decision, err error) {
+	confirmer := a.tool.config.confirmer
+	if confirmer == nil {
+		return Defer, nil
+	}
+	var sent parsed
+	a.route.parse(&sent, a.set, &a.call, decoding{ctx: a.ctx, redact: true})
+	if sent.err != nil {
+		return Deny, sent.err
+	}
+	shown := Confirmation{Spec: a.tool.spec, Arguments: a.call.Arguments, Digest: a.digestOf(args)}
+	if shown.Digest != a.digestOf(sent.args) {
+		return Defer, nil
+	}
+	if a.route.hasSecrets() {
+		shown.Arguments = sent.report.Redacted
+	}
+	err = isolated(func() (err error) {
+		decision, err = confirmer(a.ctx, shown)
+		return err
+	})
+	return decision, err
+}
