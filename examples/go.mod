@@ -5,9 +5,11 @@ go 1.26.0
 tool github.com/toolgen/toolgen/cmd/toolgen
 
 require (
+	github.com/anthropics/anthropic-sdk-go v1.84.0
 	github.com/anthropics/anthropic-sdk-go/v2 v2.27.0
 	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/openai/openai-go/v3 v3.111.0
+	github.com/sashabaranov/go-openai v1.43.0
 	github.com/toolgen/toolgen v0.0.0-00010101000000-000000000000
 	github.com/toolgen/toolgen/runtime/anthropictool v0.0.0-00010101000000-000000000000
 	github.com/toolgen/toolgen/runtime/geminitool v0.0.0-00010101000000-000000000000
