@@ -1,6 +1,7 @@
 package annotations
 
 import (
+	"encoding/json"
 	"go/token"
 	"maps"
 	"regexp"
@@ -29,6 +30,15 @@ type Tool struct {
 	Idempotent bool
 	// For names a method that is declared elsewhere, as Type.Method, with its package if that is another.
 	For string
+
+	// Title, Icons and Meta are for MCP clients. Meta is a JSON object.
+	Title string
+	Icons []Icon
+	Meta  json.RawMessage
+	// NotDestructive says that destructive=false was written.
+	NotDestructive bool
+	// OpenWorld is nil unless the key was written.
+	OpenWorld *bool
 }
 
 // Output is //toolgen:output.
@@ -98,9 +108,12 @@ func (t *Tool) keys() map[string]setter {
 		"version":  text(&t.Version, toolid.Version, "use dotted numbers, such as 2 or 1.3"),
 		"for":      text(&t.For, typeName, "name a method with its type, such as pb.OrdersClient.GetOrder"),
 		"doc":      text(&t.Doc, anything, "name a file"),
+		"title":    text(&t.Title, anything, `give a name for people to read, such as title="List issues"`),
+		"icon":     t.addIcon,
+		"meta":     t.setMeta,
 		"tags":     list(&t.Tags, nil),
 		"nolint":   list(&t.NoLint, nil),
-		"readonly": flag(&t.ReadOnly), "destructive": flag(&t.Destructive), "serial": flag(&t.Serial),
+		"readonly": flag(&t.ReadOnly), "destructive": t.setDestructive, "openworld": t.setOpenWorld, "serial": flag(&t.Serial),
 		"approve": flag(&t.Approve), "strict": flag(&t.Strict), "idempotent": flag(&t.Idempotent),
 		"once": func(value string, bare bool) string {
 			if flag(&t.Once)(value, bare) == "" {
@@ -288,7 +301,7 @@ func parseArguments(comment string, at int, keys map[string]setter, found *probl
 			found.add(at, "unknown key %q; %s", key, instead(key, slices.Sorted(maps.Keys(keys))))
 		case err != nil:
 			found.add(at, `the value of %s is not a Go string; close its quotes, and write a backslash as \\`, key)
-		case seen[key] && !repeatable[key]:
+		case seen[key] && !repeatable[key] && key != "icon":
 			found.add(at, "%s is given twice; remove one", key)
 		default:
 			if fix := set(value, bare); fix != "" {

@@ -52,10 +52,28 @@ func newDefinition(e manifest.Entry) (*definition, error) {
 
 // specOf leaves out the timeout, whose text may be faulty.
 func specOf(e manifest.Entry) Spec {
+	var icons []Icon
+	for _, icon := range e.Icons {
+		icons = append(icons, Icon(icon))
+	}
 	return Spec{
 		Name: e.Name, Description: e.Description, Version: e.Version, Tags: e.Tags, Group: e.Group,
 		Parameters: e.Parameters, OutputSchema: e.OutputSchema, Strict: e.Strict,
 		ReadOnly: e.ReadOnly, Destructive: e.Destructive, Serial: e.Serial, Once: e.Once, Idempotent: e.Idempotent, Approve: e.Approve,
+		Title: e.Title, Icons: icons, Meta: e.Meta, NotDestructive: e.NotDestructive, OpenWorld: e.OpenWorld,
+	}
+}
+
+// entryOf returns what decides how a tool is offered.
+func entryOf(s Spec) manifest.Entry {
+	var icons []manifest.Icon
+	for _, icon := range s.Icons {
+		icons = append(icons, manifest.Icon(icon))
+	}
+	return manifest.Entry{
+		Name: s.Name, Description: s.Description, Group: s.Group, Parameters: s.Parameters, OutputSchema: s.OutputSchema, Strict: s.Strict,
+		ReadOnly: s.ReadOnly, Destructive: s.Destructive, Serial: s.Serial, Once: s.Once, Idempotent: s.Idempotent,
+		Title: s.Title, Icons: icons, Meta: s.Meta, NotDestructive: s.NotDestructive, OpenWorld: s.OpenWorld,
 	}
 }
 

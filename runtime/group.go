@@ -74,10 +74,7 @@ func (g *group) specFor(target Target) (Spec, error) {
 		if err != nil {
 			return Spec{}, err
 		}
-		members[i] = manifest.Entry{
-			Name: spec.Name, Description: spec.Description, Group: spec.Group, Parameters: spec.Parameters,
-			Strict: spec.Strict, ReadOnly: spec.ReadOnly, Destructive: spec.Destructive, Serial: spec.Serial, Idempotent: spec.Idempotent,
-		}
+		members[i] = entryOf(spec)
 	}
 	joined, err := offer.Group(members)
 	if err != nil {

@@ -35,6 +35,10 @@ type Spec struct {
 	ReadOnly bool
 	// Destructive says that the tool may delete or overwrite.
 	Destructive bool
+	// NotDestructive says that the tool only adds. MCP clients assume otherwise of a tool that is not ReadOnly.
+	NotDestructive bool
+	// OpenWorld says whether the tool reaches an open set of things, as a web search does. If it is nil, MCP clients assume so.
+	OpenWorld *bool
 	// Serial keeps the other calls of a batch from running beside this one.
 	Serial bool
 	// Once answers a repeated call with the first call's result.
@@ -52,4 +56,20 @@ type Spec struct {
 	// Secrets is for [New]: the paths of the parameters to keep out of logs, such as "password"
 	// or "logins[].token". It is empty for a generated tool, whose secrets are marked by tags.
 	Secrets []string
+	// Title and Icons are what an MCP client shows to people.
+	Title string
+	Icons []Icon
+	// Meta is nil or a JSON object, which MCP lists as _meta.
+	Meta json.RawMessage
+}
+
+// Icon is an image that an MCP client may show beside a tool.
+type Icon struct {
+	// Source is an https: or data: URL.
+	Source   string
+	MIMEType string
+	// Sizes are such as "48x48" or "any".
+	Sizes []string
+	// Theme is "", or the background that the icon suits: "light" or "dark".
+	Theme string
 }

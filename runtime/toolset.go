@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -138,6 +139,8 @@ func New(spec Spec, handler func(ctx context.Context, args json.RawMessage) (any
 		return nil, fmt.Errorf("toolgen: tool %q: version %q is not dotted numbers, such as 2 or 1.3", spec.Name, spec.Version)
 	case json.Unmarshal(spec.Parameters, &root) != nil || root.Type != "object":
 		return nil, fmt.Errorf(`toolgen: tool %q: Parameters must be a JSON Schema with "type":"object"`, spec.Name)
+	case len(spec.Meta) > 0 && !bytes.HasPrefix(manifest.Compact(spec.Meta), []byte("{")):
+		return nil, fmt.Errorf("toolgen: tool %q: Meta must be a JSON object", spec.Name)
 	case handler == nil:
 		return nil, fmt.Errorf("toolgen: tool %q has no handler", spec.Name)
 	}
@@ -150,6 +153,7 @@ func New(spec Spec, handler func(ctx context.Context, args json.RawMessage) (any
 		}
 	}
 	spec.Parameters = manifest.Compact(spec.Parameters)
+	spec.OutputSchema, spec.Meta, spec.Icons = manifest.Compact(spec.OutputSchema), manifest.Compact(spec.Meta), slices.Clone(spec.Icons)
 	spec.Tags, spec.Secrets = slices.Clone(spec.Tags), slices.Clone(spec.Secrets)
 	return newToolset([]tool{{
 		definition: &definition{spec: spec, handWritten: true, secrets: len(spec.Secrets) > 0, vocabulary: &vocabulary{}},

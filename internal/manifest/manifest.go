@@ -45,6 +45,12 @@ type Entry struct {
 	Idempotent  bool     `json:"idempotent,omitempty"`
 	Approve     bool     `json:"approve,omitempty"`
 	Secrets     bool     `json:"secrets,omitempty"`
+	// These are for MCP's listing. OpenWorld is nil for a tool that does not say.
+	Title          string          `json:"title,omitempty"`
+	NotDestructive bool            `json:"notDestructive,omitempty"`
+	OpenWorld      *bool           `json:"openworld,omitempty"`
+	Icons          []Icon          `json:"icons,omitempty"`
+	Meta           json.RawMessage `json:"meta,omitempty"`
 	// Enforced holds, by JSON pointer and then by keyword, the rules that Parameters has only in words.
 	Enforced json.RawMessage `json:"enforced,omitempty"`
 	// Server lists the paths of the fields that are in no schema, since the program must supply them.
@@ -113,6 +119,7 @@ func Decode(text []byte) (File, error) {
 func (e *Entry) normalize() {
 	e.Version = cmp.Or(e.Version, toolid.FirstVersion)
 	e.Parameters = Compact(e.Parameters)
+	e.Meta = Compact(e.Meta)
 	e.Enforced = Compact(e.Enforced)
 	e.OutputSchema = Compact(e.OutputSchema)
 	for target, form := range e.Forms {

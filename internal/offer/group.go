@@ -42,10 +42,36 @@ func Group(members []manifest.Entry) (manifest.Entry, error) {
 		group.Destructive = group.Destructive || member.Destructive
 		group.Serial = group.Serial || member.Serial
 	}
+	group.NotDestructive, group.OpenWorld = onlyAdds(members), openWorld(members)
 	group.Description = "Runs one of these actions: " + strings.Join(actions, ", ") + "."
 	var err error
 	group.Parameters, err = envelope(members)
 	return group, err
+}
+
+// onlyAdds reports whether some member says that it is not destructive, and the rest say so too or only read.
+func onlyAdds(members []manifest.Entry) bool {
+	said := false
+	for _, member := range members {
+		if !member.NotDestructive && !member.ReadOnly {
+			return false
+		}
+		said = said || member.NotDestructive
+	}
+	return said
+}
+
+// openWorld is true if any member says so, false if all say not, and else nil.
+func openWorld(members []manifest.Entry) *bool {
+	hint := new(false)
+	for _, member := range members {
+		if member.OpenWorld == nil {
+			hint = nil
+		} else if *member.OpenWorld {
+			return new(true)
+		}
+	}
+	return hint
 }
 
 func envelope(members []manifest.Entry) (json.RawMessage, error) {

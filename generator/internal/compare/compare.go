@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,6 +119,9 @@ func (c *comparison) settings() {
 	flag("strict", was.Strict, is.Strict, false)
 	flag("readonly", was.ReadOnly, is.ReadOnly, false)
 	flag("destructive", was.Destructive, is.Destructive, false)
+	flag("destructive=false", was.NotDestructive, is.NotDestructive, false)
+	setting("openworld", hint(was.OpenWorld), hint(is.OpenWorld), false)
+	setting("title", quoted(was.Title), quoted(is.Title), false)
 	flag("serial", was.Serial, is.Serial, false)
 	flag("once", was.Once, is.Once, false)
 	flag("idempotent", was.Idempotent, is.Idempotent, false)
@@ -128,9 +132,29 @@ func (c *comparison) settings() {
 	if !sameJSON(was.OutputSchema, is.OutputSchema) {
 		c.add("", Compatible, "the result's schema changed")
 	}
+	if !reflect.DeepEqual(was.Icons, is.Icons) {
+		c.add("", Compatible, "icons changed")
+	}
+	if !sameJSON(was.Meta, is.Meta) {
+		c.add("", Compatible, "meta changed")
+	}
 	if was.Description != is.Description {
 		c.add("", Wording, "description changed")
 	}
+}
+
+func hint(value *bool) string {
+	if value == nil {
+		return ""
+	}
+	return strconv.FormatBool(*value)
+}
+
+func quoted(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strconv.Quote(text)
 }
 
 func (c *comparison) targets() {

@@ -47,6 +47,10 @@ func entry(t *Tool, targets []string) manifest.Entry {
 		Addenda:     addenda(t),
 		Forms:       map[string]json.RawMessage{},
 	}
+	e.Title, e.Meta, e.NotDestructive, e.OpenWorld = t.Title, t.Meta, t.NotDestructive, t.OpenWorld
+	for _, icon := range t.Icons {
+		e.Icons = append(e.Icons, manifest.Icon(icon))
+	}
 	for _, form := range t.Forms {
 		e.Open = e.Open || form.hasOpenValues
 	}

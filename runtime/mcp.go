@@ -1,0 +1,64 @@
+package runtime
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/offer"
+)
+
+// MCP returns the tool as an item of MCP's tools/list, for any MCP library. The spec comes from SpecsFor(MCP).
+// An output schema that is not an object's is put under the property "result", as [Spec.MCPResult] puts the value.
+// It returns nil if Parameters or Meta is not JSON, which cannot happen to a spec from a set.
+func (s Spec) MCP() json.RawMessage {
+	listing, _ := json.Marshal(offer.MCP(entryOf(s)))
+	return listing
+}
+
+// MCPResult is the answer to MCP's tools/call, in no library's types.
+type MCPResult struct {
+	// Content is the handler's parts, or else one text part. A part without Data is text.
+	Content []Part
+	// StructuredContent is nil, or a JSON object that fits the listed output schema.
+	StructuredContent json.RawMessage
+	IsError           bool
+}
+
+// MCPResult returns the answer to a call of the tool, in a form that agrees with [Spec.MCP].
+// Pass on a Value of the MCP library's own result type without calling it.
+func (s Spec) MCPResult(result Result) MCPResult {
+	answer := MCPResult{Content: result.Parts, IsError: result.Err != nil}
+	if result.Parts == nil {
+		answer.Content = []Part{{Text: result.Text()}}
+	}
+	if result.Err != nil {
+		return answer
+	}
+	hasSchema, isWrapped := len(s.OutputSchema) > 0, offer.WrapsResult(s.OutputSchema)
+	data := structured(result)
+	_, isText := result.Value.(string)
+	switch {
+	case result.Parts != nil || isText || result.Truncated:
+		// Only an error may lack the structured content that a schema has promised.
+		answer.IsError = hasSchema
+	case isWrapped:
+		answer.StructuredContent = json.RawMessage(`{"result":` + data + `}`)
+	case hasSchema && data == "null":
+		// A nil pointer does not fit a schema that promises an object.
+		return s.MCPResult(Result{Err: &Error{Code: CodeNotFound, Message: "The tool found nothing."}})
+	case strings.HasPrefix(data, "{"):
+		answer.StructuredContent = json.RawMessage(data)
+	}
+	return answer
+}
+
+// structured returns the result's text without a cache's age, which an output schema does not describe.
+func structured(result Result) string {
+	raw, isRaw := result.Value.(json.RawMessage)
+	var compact bytes.Buffer
+	if !result.Fallback || !isRaw || json.Compact(&compact, raw) != nil {
+		return result.Text()
+	}
+	return strings.ToValidUTF8(compact.String(), "\uFFFD")
+}
