@@ -23,7 +23,8 @@ func TestAPauseMadeByHandCanBeDecidedOnceSaved(t *testing.T) {
 	deferring := runtime.Approver(func(context.Context, runtime.Request) (runtime.Decision, error) { return runtime.Defer, nil })
 	tools := fixture.EraseTool(fixture.Constant[fixture.EraseArgs]("erased")).With(deferring)
 	conv := heldCalls{calls: []runtime.Call{{ID: "a", Name: "erase", Arguments: "```json\n{\"customer\":\"ann\"}\n```"}}}
-	saved, err := runtime.Save(conv, runtime.Reply{Stop: runtime.StopApproval, Calls: conv.calls, Results: tools.CallAll(t.Context(), conv.calls)})
+	results := tools.CallAll(t.Context(), conv.calls)
+	saved, err := runtime.Save(conv, runtime.Reply{Stop: runtime.StopApproval, Calls: conv.calls, Results: results})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -85,13 +85,15 @@ func TestResultsAndFaultsGoBackAsData(t *testing.T) {
 		`tide {"pier":"east","id":9007199254740993}`, `tide {"pier":"south"}`, `tide {"pier":`, `tide {"pier":"east","why":"missing"}`,
 		`tides {}`, `ship {"key":"k"}`,
 	)))
-	expectContents(t, messages, `{"pier":"east","id":9007199254740993}`, `"path":"pier"`, "invalid_args", "not_found", "unknown_tool", "id c5")
+	expectContents(t, messages,
+		`{"pier":"east","id":9007199254740993}`, `"path":"pier"`, "invalid_args", "not_found", "unknown_tool", "id c5")
 }
 
 func TestCallsComeInTheOrdinaryForm(t *testing.T) {
-	tools := fixture.PayTool(func(_ context.Context, args fixture.PayArgs) (string, error) { return args.Labels["a"], nil })
-	input := calling(`pay {"account":"x","labels":{"a":"a map"}}`)
-	expectContents(t, must(invoke(t.Context(), checkpoints{}, tools.With(runtime.Exact()), input)), "a map")
+	tools := fixture.MoveTool(func(_ context.Context, args fixture.MoveArgs) ([]any, error) { return []any{args.Open}, nil })
+	input := calling(`move {"ref":"r","tenant":"t1","depot":"north","open":"123"}`)
+	// In the strict form, that string would hold the number 123.
+	expectContents(t, must(invoke(t.Context(), checkpoints{}, tools, input)), `["123"]`)
 }
 
 func TestAFatalErrorFailsTheRun(t *testing.T) {
@@ -150,7 +152,8 @@ func TestSchemasArriveWhole(t *testing.T) {
 	spec := runtime.Spec{Name: "large", Description: "Large.", Parameters: json.RawMessage(large)}
 	tools := must(runtime.Merge(
 		must(runtime.New(spec, func(context.Context, json.RawMessage) (any, error) { return "", nil })),
-		fixture.Harbour{}.Tools(), fixture.PayTool(fixture.Constant[fixture.PayArgs]("")), fixture.SendTool(fixture.Constant[fixture.SendArgs]("")),
+		fixture.Harbour{}.Tools(), fixture.PayTool(fixture.Constant[fixture.PayArgs]("")),
+		fixture.SendTool(fixture.Constant[fixture.SendArgs]("")),
 	))
 	config := must(einotool.Config(tools))
 	for i, spec := range must(tools.SpecsFor(runtime.MCP)) {
