@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
 )
-
-// codeToolError is the code of a failure that is worded in MCP's own way.
-const codeToolError runtime.Code = "tool_error"
 
 // Adapt gives a handler of the SDK's shape the shape of toolgen's. Generated code calls it.
 //
@@ -23,12 +21,14 @@ func Adapt[In, Out any](handler mcp.ToolHandlerFor[In, Out]) func(context.Contex
 	return func(ctx context.Context, in In) (any, error) {
 		result, out, err := handler(ctx, requestFor(ctx, in), in)
 		if err != nil {
-			return nil, shown(err)
+			return nil, shown(ctx, err)
 		}
 		output := withoutNilPointer(out)
+		// The runtime would send a string as text alone.
+		if _, isText := output.(string); result == nil && (isText || output == nil) {
+			result = &mcp.CallToolResult{}
+		}
 		switch {
-		case result == nil && output == nil:
-			return &mcp.CallToolResult{}, nil
 		case result == nil:
 			return output, nil
 		case output == nil || result.IsError || asksForInput(result):
@@ -47,11 +47,14 @@ func requestFor(ctx context.Context, in any) *mcp.CallToolRequest {
 }
 
 // shown lets the caller read an error's text, which the runtime would keep from it.
-func shown(err error) error {
-	if _, isWorded := errors.AsType[*runtime.Error](err); isWorded {
+func shown(ctx context.Context, err error) error {
+	_, isWorded := errors.AsType[*runtime.Error](err)
+	if isWorded || errors.Is(err, ctx.Err()) {
 		return err
 	}
-	return &runtime.Error{Code: codeToolError, Message: err.Error(), Cause: err}
+	var result mcp.CallToolResult
+	result.SetError(err)
+	return &runtime.Error{Code: runtime.CodeToolError, Message: err.Error(), Cause: failure{&result}}
 }
 
 // withoutNilPointer gives the zero value in place of a nil pointer, as the SDK does.
@@ -73,7 +76,7 @@ func withOutput(result mcp.CallToolResult, output any) (any, error) {
 	}
 	result.StructuredContent = json.RawMessage(data)
 	if result.Content == nil || data[0] != '{' {
-		result.Content = append(result.Content[:len(result.Content):len(result.Content)], &mcp.TextContent{Text: string(data)})
+		result.Content = append(slices.Clip(result.Content), &mcp.TextContent{Text: string(data)})
 	}
 	return &result, nil
 }
