@@ -2,40 +2,43 @@ package mcptool
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// resultShape says what a tool's output schema promises.
-type resultShape int
-
-const (
-	unstated resultShape = iota
-	anObject
-	// wrapped is any other value, as {"result":…}: most clients take only objects.
-	wrapped
-)
-
-// definition repeats the root module's internal/offer, which an adapter cannot import. A test holds the two equal.
-func definition(spec runtime.Spec) (*mcp.Tool, resultShape) {
-	tool := &mcp.Tool{
-		Name: spec.Name, Description: spec.Description, InputSchema: spec.Parameters,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: spec.ReadOnly, IdempotentHint: spec.Once || spec.Idempotent},
+// definition returns a tool's listing in the SDK's type.
+func definition(spec runtime.Spec) (*mcp.Tool, error) {
+	// The SDK's open fields would lose the order of keys, and large numbers.
+	var listed struct {
+		mcp.Tool
+		InputSchema  json.RawMessage            `json:"inputSchema"`
+		OutputSchema json.RawMessage            `json:"outputSchema"`
+		Meta         map[string]json.RawMessage `json:"_meta"`
 	}
-	// Clients assume the worst of a tool that says neither.
-	if spec.ReadOnly || spec.Destructive {
-		tool.Annotations.DestructiveHint = &spec.Destructive
+	if err := json.Unmarshal(spec.MCP(), &listed); err != nil {
+		return nil, fmt.Errorf("toolgen: listing tool %q: %w", spec.Name, err)
 	}
+	tool := &listed.Tool
+	tool.InputSchema, tool.Meta = listed.InputSchema, exactMeta(listed.Meta)
+	if listed.OutputSchema != nil {
+		tool.OutputSchema = listed.OutputSchema
+	}
+	return tool, nil
+}
+
+func exactMeta(members map[string]json.RawMessage) mcp.Meta {
+	meta := mcp.Meta{}
+	for key, value := range members {
+		meta[key] = value
+	}
+	return meta
+}
+
+// wrapsResult reports whether the listing promises the tool's output under the property "result".
+func wrapsResult(spec runtime.Spec) bool {
 	var root struct{ Type any }
-	if err := json.Unmarshal(spec.OutputSchema, &root); err != nil {
-		return tool, unstated
-	}
-	if root.Type == "object" {
-		tool.OutputSchema = spec.OutputSchema
-		return tool, anObject
-	}
-	tool.OutputSchema = json.RawMessage(`{"type":"object","properties":{"result":` + string(spec.OutputSchema) + `},"required":["result"]}`)
-	return tool, wrapped
+	return json.Unmarshal(spec.OutputSchema, &root) == nil && root.Type != "object"
 }

@@ -32,6 +32,8 @@ func TestToolsAreListedAsTheCommandPrintsThem(t *testing.T) {
 		{Name: "readonly", ReadOnly: true},
 		{Name: "destructive", Destructive: true},
 		{Name: "once", Once: true},
+		{Name: "shown", Title: "Shown", NotDestructive: true, OpenWorld: new(false), Meta: []byte(`{"a":1}`)},
+		{Name: "icon", Icons: []manifest.Icon{{Source: "data:,"}}},
 		{Name: "idempotent", Idempotent: true},
 		{Name: "object", OutputSchema: []byte(`{"type":"object"}`)},
 		{Name: "list", OutputSchema: []byte(`{"type":"array"}`)},

@@ -42,14 +42,16 @@ func (c Config) AddTools(server *mcp.Server, tools *runtime.Toolset) error {
 	}
 	tools = tools.With(runtime.Serialized(), runtime.MCP)
 	for _, spec := range specs {
-		tool, _ := definition(spec)
+		tool, err := definition(spec)
+		if err != nil {
+			return err
+		}
 		server.AddTool(tool, c.handler(tools, spec))
 	}
 	return nil
 }
 
 func (c Config) handler(tools *runtime.Toolset, spec runtime.Spec) mcp.ToolHandler {
-	_, shape := definition(spec)
 	ignored := undeclared(c.IgnoreKeys, spec.Parameters)
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		if scope := callerScope(request); scope != "" {
@@ -68,7 +70,7 @@ func (c Config) handler(tools *runtime.Toolset, spec runtime.Spec) mcp.ToolHandl
 		if approval.question != nil {
 			return approval.question, nil
 		}
-		answer, err := respond(result, shape)
+		answer, err := respond(spec, result)
 		if err != nil {
 			return nil, err
 		}

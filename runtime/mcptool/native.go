@@ -26,14 +26,14 @@ func (failure) Error() string   { return "the MCP result is marked as an error" 
 func (f failure) Unwrap() error { return f.GetError() }
 
 // respond passes a native result through, and converts any other.
-func respond(result runtime.Result, shape resultShape) (*mcp.CallToolResult, error) {
+func respond(spec runtime.Spec, result runtime.Result) (*mcp.CallToolResult, error) {
 	source := result.Value
 	if failed, ok := errors.AsType[*runtime.Error](result.Err); ok {
 		source = failed.Cause
 	}
 	original, isNative := source.(native)
 	if !isNative || source == (*mcp.CallToolResult)(nil) {
-		return convert(result, shape), nil
+		return convert(spec.MCPResult(result)), nil
 	}
 	if protocolError, ok := original.GetError().(*jsonrpc.Error); ok { //nolint:errorlint // the SDK does not unwrap it either
 		return nil, protocolError
@@ -42,7 +42,7 @@ func respond(result runtime.Result, shape resultShape) (*mcp.CallToolResult, err
 	if err != nil {
 		return nil, fmt.Errorf("copying the tool's result: %w", err)
 	}
-	if shape == wrapped && answer.StructuredContent != nil && !answer.IsError {
+	if wrapsResult(spec) && answer.StructuredContent != nil && !answer.IsError {
 		answer.StructuredContent = map[string]any{"result": answer.StructuredContent}
 	}
 	return answer, nil
@@ -85,8 +85,6 @@ func decodeExactly(original native) (*mcp.CallToolResult, error) {
 	if exact.StructuredContent != nil {
 		result.StructuredContent = exact.StructuredContent
 	}
-	for key, value := range exact.Meta {
-		result.Meta[key] = value
-	}
+	result.Meta = exactMeta(exact.Meta)
 	return &result, nil
 }

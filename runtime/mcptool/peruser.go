@@ -80,7 +80,10 @@ func (c *chooser) list(ctx context.Context, method string, request *mcp.ListTool
 	for _, spec := range specs {
 		hidden[spec.Name] = true
 		if request.Params == nil || request.Params.Cursor == "" {
-			tool, _ := definition(spec)
+			tool, err := definition(spec)
+			if err != nil {
+				return nil, err
+			}
 			page.Tools = append(page.Tools, tool)
 		}
 	}
