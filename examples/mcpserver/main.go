@@ -36,6 +36,7 @@ func serve(ctx context.Context, server *mcp.Server, address string) error {
 		return err
 	}
 	log.Printf("listening on http://%s", listener.Addr())
-	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
+	options := &mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true}
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
 	return (&http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}).Serve(listener)
 }
