@@ -11,7 +11,7 @@ var layers = strings.Fields(`internal/toolid internal/pattern internal/tagrule i
 	internal/protoform runtime/internal/clip runtime/internal/canon runtime/internal/dfa runtime/internal/formats
 	runtime/internal/refine runtime/wire
 	runtime runtime/runtimetest runtime/internal/fixture annotations
-	generator/internal/diag generator/internal/load generator/internal/constraint generator/internal/naming
+	internal/prose generator/internal/diag generator/internal/load generator/internal/constraint generator/internal/naming
 	generator/internal/model generator/internal/schema
 	generator/internal/lint generator/internal/emit generator/internal/compare generator
 	internal/report generator/generatortest cmd/toolgen golden`)

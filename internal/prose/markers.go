@@ -1,4 +1,4 @@
-package model
+package prose
 
 import (
 	"regexp"
@@ -43,9 +43,9 @@ var (
 	swaggoWords    = regexp.MustCompile(`^@(?i:summary|description):?\s+(.+)`)
 )
 
-// splitComment separates what a comment tells its reader from its markers. Maintainers' notes are in neither.
-func splitComment(comment string) (prose string, markers []string) {
-	if !mayHoldMarkers(comment) {
+// SplitComment separates what a comment tells its reader from its markers. Maintainers' notes are in neither.
+func SplitComment(comment string) (prose string, markers []string) {
+	if !MayHoldMarkers(comment) {
 		return comment, nil
 	}
 	s := commentSplitter{listsStatuses: statusLine.MatchString(comment)}
@@ -61,8 +61,8 @@ func splitComment(comment string) (prose string, markers []string) {
 
 var markerHints = strings.Fields("-- TODO FIXME BUG( HACK NOTE( XXX nolint noinspection NOSONAR nosem godoc")
 
-// mayHoldMarkers spares most comments the slower patterns.
-func mayHoldMarkers(comment string) bool {
+// MayHoldMarkers spares most comments the slower patterns.
+func MayHoldMarkers(comment string) bool {
 	const longestLabel = len("counterfeiter")
 	for line := range strings.Lines(comment) {
 		if colon := strings.IndexByte(line, ':'); colon >= 0 && colon <= longestLabel {

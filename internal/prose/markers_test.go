@@ -1,4 +1,4 @@
-package model
+package prose
 
 import "testing"
 
@@ -24,7 +24,7 @@ func TestDescriptionsLeaveOutMarkersAndNotes(t *testing.T) {
 		"The cap.\n\n\t@Summary\tCap\n\t@Router\t/cap [get]\n@name Cap",
 		"Limit godoc\n@Description The\n@Description cap.\n@Success 200 {object} Cap",
 	} {
-		if got := describe(comment, "Limit"); got != "The cap." {
+		if got := Describe(comment, "Limit"); got != "The cap." {
 			t.Errorf("%q gives %q", comment, got)
 		}
 	}
@@ -51,7 +51,7 @@ func TestDescriptionsKeepProseThatLooksLikeMarkers(t *testing.T) {
 		"a | b\n\n--- | ---\n\n1 | 2",
 		"go: the language",
 	} {
-		if got := describe(comment, "Limit"); got != comment {
+		if got := Describe(comment, "Limit"); got != comment {
 			t.Errorf("%q gives %q", comment, got)
 		}
 	}
