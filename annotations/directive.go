@@ -30,6 +30,8 @@ type Tool struct {
 	Idempotent bool
 	// For names a method that is declared elsewhere, as Type.Method, with its package if that is another.
 	For string
+	// Description replaces the comment, and is taken as it is.
+	Description string
 
 	// Title, Icons and Meta are for MCP clients. Meta is a JSON object.
 	Title string
@@ -115,6 +117,7 @@ func (t *Tool) keys() map[string]setter {
 		"nolint":   list(&t.NoLint, nil),
 		"readonly": flag(&t.ReadOnly), "destructive": t.setDestructive, "openworld": t.setOpenWorld, "serial": flag(&t.Serial),
 		"approve": flag(&t.Approve), "strict": flag(&t.Strict), "idempotent": flag(&t.Idempotent),
+		"description": prose(&t.Description),
 		"once": func(value string, bare bool) string {
 			if flag(&t.Once)(value, bare) == "" {
 				return ""
@@ -271,6 +274,9 @@ func ParseDirective(comment string) (Directive, []Problem) {
 			found.add(0, "the wire form is not stated; %s", asFix)
 		}
 	case *Tool:
+		if d.Description != "" && d.Doc != "" {
+			found.add(0, "description= and doc= both give the description; remove one")
+		}
 		if d.ReadOnly && d.Destructive {
 			found.add(0, "a tool cannot be both readonly and destructive; remove one")
 		}

@@ -59,7 +59,7 @@ func (b *builder) tool(d load.Directive) *Tool {
 		}
 	}
 	tool.Version = cmp.Or(tool.Version, toolid.FirstVersion)
-	tool.Description = describe(comment, tool.GoName)
+	tool.Description = cmp.Or(tool.Tool.Description, describe(comment, tool.GoName))
 	if tool.Doc != "" {
 		tool.Description = b.readDoc(tool.Doc, site{d.Pos, at.pkg, at.name})
 	}
