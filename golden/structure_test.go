@@ -14,7 +14,7 @@ var layers = strings.Fields(`internal/toolid internal/pattern internal/tagrule i
 	internal/prose generator/internal/diag generator/internal/load generator/internal/constraint generator/internal/naming
 	generator/internal/model generator/internal/schema
 	generator/internal/lint generator/internal/emit generator/internal/compare generator
-	internal/report generator/generatortest cmd/toolgen golden`)
+	internal/report internal/importer generator/generatortest cmd/toolgen golden`)
 
 func TestImportsFlowOneWay(t *testing.T) {
 	for line := range strings.Lines(shell(t, checkout, nil, `go list -f '{{.ImportPath}} {{join .Imports " "}}' ./...`)) {

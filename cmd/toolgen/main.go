@@ -38,10 +38,13 @@ each target's limits.`, []string{"tags", "json"}, list},
 		[]string{"tags", "json", "target", "type"}, schema},
 	{"diff", "OLD.json NEW.json", `Lists the changes between two tools_gen.json files; "-" is standard input. Exits with 1 if
 a valid call, a target or a tool's secrets are lost, and the tool's version did not rise.`, []string{"json"}, diff},
+	{"import", "FILE", `Prints annotated Go for the tools in an MCP tools/list result, or in an OpenAI or Anthropic
+tools array; "-" is standard input. Lists what it cannot express on standard error.`, []string{"package"}, importTools},
 }
 
 type options struct {
 	tags, target, typeName string
+	packageName            string
 	json, failOnWarnings   bool
 }
 
@@ -52,6 +55,7 @@ func (o *options) flagSet(c command) *flag.FlagSet {
 	all.BoolVar(&o.failOnWarnings, "fail-on-warnings", false, "exit with 1 after a warning too")
 	all.StringVar(&o.target, "target", "openai", "the `provider`: openai, openai-responses, anthropic, gemini or mcp")
 	all.StringVar(&o.typeName, "type", "", "the `name` of a struct, which needs no annotation")
+	all.StringVar(&o.packageName, "package", "", "the `name` of the Go package")
 	set := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	for _, name := range c.flags {

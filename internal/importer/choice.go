@@ -1,0 +1,272 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/prose"
+)
+
+// plainWord is what //toolgen:union and //toolgen:variant take as a name.
+var plainWord = regexp.MustCompile(`^[\pL\pN_.-]+$`)
+
+// branch is one alternative of anyOf or oneOf.
+type branch struct{ schema, flat *object }
+
+// choiceOf converts anyOf or oneOf: to a nullable type, an enum, a union, or a type with several forms.
+func (c *converter) choiceOf(flat *object, self *declaration, at place) goType {
+	if flat.has("anyOf") && flat.has("oneOf") {
+		c.note(at, "oneOf is not checked beside anyOf")
+	}
+	branches, nullable := c.branches(flat, at)
+	var t goType
+	switch enum, discriminator := joinEnums(branches), c.discriminator(branches, at); {
+	case len(branches) == 0:
+		c.note(at, "the schema allows no value but null, which is not checked")
+		t = openValue()
+	case len(branches) == 1:
+		t = c.typeOf(branches[0].schema, at.deeper())
+	case enum != nil:
+		t = c.shapeOf(enum, self, at.deeper())
+	case discriminator != "":
+		t = c.unionOf(branches, discriminator, self, at)
+	case isAnyAddress(branches):
+		c.usesNetip = true
+		t = goType{name: "netip.Addr", kind: "address", leaf: "address", size: 1}
+	case allHaveKind(branches, "object") && flat.has("properties"):
+		t = c.shapeOf(c.withBranchProperties(flat, at), self, at.deeper())
+	default:
+		t = c.formsOf(branches, at)
+	}
+	t.nullable = t.nullable || nullable
+	return t
+}
+
+// branches returns the alternatives other than null, each with the keywords that stand beside the choice.
+func (c *converter) branches(flat *object, at place) (branches []branch, nullable bool) {
+	common := newObject()
+	for _, key := range flat.without("anyOf", "oneOf", "discriminator", "nullable").keys {
+		if slices.Contains(shapeKeys, key) || ruleKinds[key] != "" {
+			common.set(key, flat.values[key])
+		}
+	}
+	seen := map[string]bool{}
+	for _, value := range branchesOf(flat) {
+		text := jsonText(value)
+		if !c.spend(1+len(text)/bytesPerStep, at.depth) {
+			break
+		}
+		if value == false || text == `{"not":{}}` || seen[text] {
+			continue
+		}
+		seen[text] = true
+		b := branch{schema: c.schema(value, at)}
+		b.flat = c.peek(b.schema, at)
+		if slices.Equal(kindsOf(b.flat), []string{"null"}) {
+			nullable = true
+			continue
+		}
+		addsNothing := len(common.keys) == 0 || len(common.keys) == 1 && common.has("type") && b.flat.has("type")
+		if !addsNothing {
+			b.schema = wrap("allOf", b.schema, common)
+			b.flat = c.peek(b.schema, at)
+		}
+		// A choice within a choice adds its alternatives to this one.
+		if branchesOf(b.flat) != nil && len(branchesOf(flat)) > 1 && c.discriminator(c.quietBranches(b.flat, at), at) == "" {
+			inner, innerNullable := c.branches(b.flat, at.deeper())
+			branches, nullable = append(branches, inner...), nullable || innerNullable
+			continue
+		}
+		branches = append(branches, b)
+	}
+	if slices.ContainsFunc(branches, func(b branch) bool { return jsonText(b.flat) == `{"type":"number"}` }) {
+		branches = slices.DeleteFunc(branches, func(b branch) bool { return b.flat.text("type") == "integer" })
+	}
+	return branches, nullable
+}
+
+func (c *converter) quietBranches(flat *object, at place) []branch {
+	var branches []branch
+	for _, value := range branchesOf(flat) {
+		if schema, ok := value.(*object); ok {
+			branches = append(branches, branch{schema, c.peek(schema, at)})
+		}
+	}
+	return branches
+}
+
+// peek flattens a schema that will be converted later, and leaves the notes until then.
+func (c *converter) peek(schema *object, at place) *object {
+	notes, pending := len(c.notes), len(c.pending)
+	flat := c.flatten(schema, at)
+	c.notes, c.pending = c.notes[:notes], c.pending[:pending]
+	return flat
+}
+
+func allHaveKind(branches []branch, kind string) bool {
+	return !slices.ContainsFunc(branches, func(b branch) bool { return !slices.Equal(kindsOf(b.flat), []string{kind}) })
+}
+
+func isAnyAddress(branches []branch) bool {
+	var formats []string
+	for _, b := range branches {
+		formats = append(formats, jsonText(b.flat.without(append([]string{"type"}, wordKeys...)...)))
+	}
+	slices.Sort(formats)
+	return slices.Equal(formats, []string{`{"format":"ipv4"}`, `{"format":"ipv6"}`})
+}
+
+// joinEnums returns one enum for alternatives that are all constants of one type, or else nil.
+func joinEnums(branches []branch) *object {
+	var members []any
+	meanings := newObject()
+	for _, b := range branches {
+		own := membersOf(b.flat)
+		if own == nil {
+			return nil
+		}
+		members = append(members, own...)
+		if meaning := cmp.Or(b.flat.text("description"), b.flat.text("title")); len(own) == 1 && meaning != "" {
+			meanings.set(tagValue(own[0]), meaning)
+		}
+	}
+	enum := wrap("enum", members...)
+	if len(kindsOf(enum)) != 1 {
+		return nil
+	}
+	enum.set(meaningsKey, meanings)
+	return enum
+}
+
+// tagOf returns the one string that a variant's property may hold, or "".
+func (c *converter) tagOf(b branch, property string, at place) string {
+	members := membersOf(c.peek(b.flat.child("properties").child(property), at))
+	if len(members) != 1 || kindOf(members[0]) != "string" || !plainWord.MatchString(tagValue(members[0])) {
+		return ""
+	}
+	return tagValue(members[0])
+}
+
+// discriminator returns a property that has another constant in each alternative, or "".
+func (c *converter) discriminator(branches []branch, at place) string {
+	if len(branches) < 2 || !allHaveKind(branches, "object") {
+		return ""
+	}
+	for _, property := range branches[0].flat.child("properties").keys {
+		tags := map[string]bool{}
+		for _, b := range branches {
+			tags[c.tagOf(b, property, at)] = true
+		}
+		if len(tags) == len(branches) && !tags[""] && plainWord.MatchString(property) || c.err != nil {
+			return property
+		}
+	}
+	return ""
+}
+
+func (c *converter) unionOf(branches []branch, discriminator string, self *declaration, at place) goType {
+	self.isUnion = true
+	t := goType{name: c.nameOf(self), kind: "union", leaf: "union", size: 1}
+	c.declarations = append(c.declarations,
+		fmt.Sprintf("\n//toolgen:union discriminator=%s\ntype %s interface{ is%[2]s() }\n", discriminator, t.name))
+	for _, b := range branches {
+		tag := c.tagOf(b, discriminator, at)
+		flat := c.flatten(b.schema, at).without("anyOf", "oneOf")
+		c.noteUnknown(flat, at)
+		if branchesOf(b.flat) != nil {
+			c.note(at, "the choice within the variant %s is not checked", tag)
+		}
+		// The variant keeps the discriminator as a field, so that it is forwarded.
+		properties, field := flat.child("properties").without(), newObject()
+		field.set("type", "string")
+		properties.set(discriminator, field)
+		flat.set("properties", properties)
+		flat.set("required", append(slices.Clone(flat.list("required")), discriminator))
+
+		name := c.names.claim(t.name + memberName(tag))
+		body, variant := c.fields(flat, at.deeper())
+		doc, fits := docComment(name, flat.text("description"), nil)
+		if !fits {
+			c.note(at, "the description of the variant %s is left out: %s", tag, excerpt(flat.text("description")))
+		}
+		c.declarations = append(c.declarations,
+			fmt.Sprintf("\n%s//toolgen:variant name=%s\ntype %s %s\n\nfunc (%[3]s) is%[5]s() {}\n", doc, tag, name, body, t.name))
+		t.include(variant)
+	}
+	return t
+}
+
+// formsOf converts alternatives that each have another JSON type.
+func (c *converter) formsOf(branches []branch, at place) goType {
+	var kinds []string
+	for _, b := range branches {
+		own := kindsOf(b.flat)
+		kind := strings.Replace(strings.Join(own, ""), "integer", "number", 1)
+		isMap := kind == "object" && len(b.flat.child("properties").keys) == 0
+		if len(own) != 1 || isMap || slices.Contains(kinds, kind) {
+			return c.uncheckedChoice(branches, at)
+		}
+		kinds = append(kinds, kind)
+	}
+	t := goType{kind: "forms", leaf: "forms", size: 1}
+	var parts []goType
+	for _, b := range branches {
+		parts = append(parts, c.typeOf(b.schema, at.deeper()))
+	}
+	var forms, names, keys []string
+	for i, part := range parts {
+		if part.form == "" {
+			return c.uncheckedChoice(branches, at)
+		}
+		t.include(part)
+		t.description = strings.TrimSpace(t.description + "\n\n" + part.description)
+		forms, names = append(forms, part.form), append(names, formName(part.form))
+		for _, r := range part.rules {
+			// A rule goes to every form that it fits.
+			fitsToo := func(other goType) bool { return r.fits(other.leaf) }
+			if slices.ContainsFunc(slices.Concat(parts[:i], parts[i+1:]), fitsToo) {
+				c.note(at, "%s=%s of the form %s is not checked", r.key, r.value, part.form)
+				continue
+			}
+			keys = append(keys, r.inDirective())
+		}
+	}
+	self := &declaration{wanted: strings.Join(names, "Or")}
+	if keys != nil {
+		self.wanted = at.name
+	}
+	directive := strings.Join(append([]string{"//toolgen:type as=" + strings.Join(forms, ",")}, keys...), " ")
+	t.name = c.declare(self, directive, func(name string) string {
+		return fmt.Sprintf("%s\ntype %s struct{ json.RawMessage }\n", directive, name)
+	})
+	return t
+}
+
+func formName(form string) string {
+	if item, isList := strings.CutPrefix(form, "[]"); isList {
+		return formName(item) + "List"
+	}
+	return prose.Capitalize(form)
+}
+
+// uncheckedChoice shows the model the alternatives that no Go type can hold.
+func (c *converter) uncheckedChoice(branches []branch, at place) goType {
+	c.note(at, "the alternatives cannot be told apart by JSON type or by a constant property, so they are described and not checked")
+	t := openValue()
+	switch {
+	case allHaveKind(branches, "object"):
+		t.name = "map[string]any"
+	case allHaveKind(branches, "string"):
+		t = goType{name: "string", kind: "string", leaf: "string", form: "string", size: 1}
+	}
+	var schemas []any
+	for _, b := range branches {
+		schemas = append(schemas, b.flat)
+	}
+	t.remark = "It must match one of these schemas: " + jsonText(schemas)
+	c.spend(len(t.remark)/bytesPerStep, at.depth)
+	return t
+}

@@ -1,0 +1,171 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/annotations"
+	"github.com/toolgen/toolgen/internal/prose"
+)
+
+func (c *converter) structOf(flat *object, self *declaration, at place) goType {
+	// A struct comes before the types of its fields.
+	position := len(c.declarations)
+	body, t := c.fields(flat, at)
+	inner := slices.Clone(c.declarations[position:])
+	c.declarations = c.declarations[:position]
+	t.name = c.declare(self, body, func(name string) string { return "type " + name + " " + body + "\n" })
+	t.form = t.name
+	c.declarations = append(c.declarations, inner...)
+	return t
+}
+
+// fields returns the source of a struct type, and its measures.
+func (c *converter) fields(flat *object, at place) (string, goType) {
+	c.noteExtraProperties(flat, at)
+	for _, r := range c.rulesOf(flat, "object", at) {
+		c.note(at, "%s=%s is not checked", r.key, r.value)
+	}
+	properties, required := flat.child("properties").without(), textSet(flat.list("required"))
+	for _, value := range flat.list("required") {
+		if name, ok := value.(string); ok && !properties.has(name) {
+			properties.set(name, true)
+		}
+	}
+	t := goType{kind: "object", leaf: "object", size: 1}
+	names := namespace{}
+	var source strings.Builder
+	for _, name := range properties.keys {
+		if c.err != nil {
+			break
+		}
+		if !isJSONName(name) {
+			c.note(at, "the property %s is left out, since encoding/json cannot have that name", excerpt(name))
+			continue
+		}
+		if properties.values[name] == false {
+			continue // it may not be given, and a struct has no room for it
+		}
+		outer := c.pending
+		c.pending = nil
+		f := field{name: name, goName: names.claim(goName(name, "Field")), required: required[jsonText(name)], at: at.property(name)}
+		schema := c.schema(properties.values[name], f.at)
+		f.goType = c.typeOf(schema, f.at)
+		text := c.fieldSource(f, c.peek(schema, f.at))
+		c.spend(len(text)/bytesPerStep, at.depth)
+		source.WriteString(text)
+		c.pending = outer
+		t.include(f.goType)
+	}
+	t.levels++
+	if t.size > maxExpanded {
+		c.fail("has more than %d schemas once its references are written out", maxExpanded)
+	}
+	if source.Len() == 0 {
+		return "struct{}", t
+	}
+	return "struct {\n" + source.String() + "}", t
+}
+
+func (c *converter) noteExtraProperties(flat *object, at place) {
+	if extra := flat.values["additionalProperties"]; extra != nil && extra != false {
+		c.note(at, "properties other than those listed are refused, though the original takes them")
+	}
+}
+
+func isJSONName(name string) bool {
+	tag, problems := annotations.ParseTag("json:" + strconv.Quote(name+","))
+	return name != "" && problems == nil && tag.Name == name
+}
+
+type field struct {
+	name, goName string
+	goType       goType
+	required     bool
+	at           place
+}
+
+func (c *converter) fieldSource(f field, schema *object) string {
+	t := f.goType
+	if t.isCycle && f.required && !t.nullable {
+		c.note(f.at, "the property is optional here, since a value that must contain itself has no end")
+		f.required = false
+	}
+	rules, remarks := c.wordsOf(f, schema)
+	hasDefault := slices.ContainsFunc(rules, func(r rule) bool { return r.key == "default" })
+	name, typeName := f.name, t.name
+	if !t.canBeNil() && !hasDefault && (!f.required || t.nullable) {
+		typeName = "*" + typeName
+	}
+	switch {
+	case f.required && t.nullable && t.canBeNil():
+		rules = append(rules, rule{key: "nullable"})
+	case f.required || hasDefault:
+	case t.canBeNil():
+		name += ",omitzero" // omitempty would drop an empty list that was sent
+	default:
+		name += ",omitempty"
+	}
+	if name == "-" {
+		name += ","
+	}
+	if t.nullableItems {
+		rules = append(rules, rule{key: "nullableItems"})
+	}
+	tag := "json:" + strconv.Quote(name)
+	if rules = slices.Concat(t.rules, rules); rules != nil {
+		tag += " jsonschema:" + strconv.Quote(joinRules(rules))
+	}
+	description := strings.TrimSpace(t.description)
+	if remarks != nil {
+		description = strings.TrimSpace(description + "\n\n" + strings.Join(remarks, " "))
+	}
+	doc, fits := fieldComment(f.goName, description, c.pending)
+	if !fits {
+		tag += " jsonschema_description:" + strconv.Quote(description)
+	}
+	return fmt.Sprintf("%s%s %s `%s`\n", doc, f.goName, typeName, strings.ReplaceAll(tag, "`", `\x60`))
+}
+
+// wordsOf returns a property's title, default and examples: as rules where a tag can hold them, and else as sentences.
+func (c *converter) wordsOf(f field, schema *object) (rules []rule, remarks []string) {
+	t := f.goType
+	keep := func(key string, value any, isAllowed bool) {
+		r := rule{key, tagValue(value)}
+		isMember := t.enum == nil || slices.ContainsFunc(t.enum, func(member any) bool { return tagValue(member) == r.value })
+		if isAllowed && isMember && t.name != "json.Number" && meets(value, t.kind, t.rules) && r.survivesTag() {
+			rules = append(rules, r)
+			return
+		}
+		remarks = append(remarks, prose.Capitalize(key)+": "+jsonText(value)+".")
+	}
+	if t.remark != "" {
+		remarks = append(remarks, t.remark)
+	}
+	// Many libraries make a title of the property's own name, or of its type's.
+	title := rule{"title", strings.TrimSpace(schema.text("title"))}
+	echoesName := func(name string) bool { return strings.EqualFold(goName(title.value, "Field"), name) }
+	switch {
+	case title.value == "" || echoesName(goName(f.name, "Field")) || echoesName(t.name):
+	case title.survivesTag():
+		rules = append(rules, title)
+	default:
+		remarks = append(remarks, title.value)
+	}
+	if value := schema.values["default"]; value != nil {
+		keep("default", value, !f.required)
+	}
+	examples := schema.list("examples")
+	if schema.values["example"] != nil {
+		examples = append(slices.Clone(examples), schema.values["example"])
+	}
+	for _, example := range examples {
+		keep("example", example, true)
+	}
+	if schema.values["deprecated"] == true {
+		remarks = append(remarks, "This is deprecated.")
+	}
+	return rules, remarks
+}

@@ -1,0 +1,281 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// goType is a schema as Go has it.
+type goType struct {
+	name string
+	// kind is a JSON type, or "map", "union", "forms" or "any".
+	kind string
+	// form is the type as //toolgen:type's as= writes it, if it can.
+	form string
+	// leaf is the kind of the innermost items.
+	leaf                    string
+	nullable, nullableItems bool
+	// isCycle marks a struct that is still being declared.
+	isCycle     bool
+	rules       []rule
+	enum        []any
+	description string
+	// remark tells the model what is not checked.
+	remark string
+	// size, levels and members count schemas, nested objects and enum members, with references written out.
+	size, levels, members int
+}
+
+func openValue() goType { return goType{name: "any", kind: "any", leaf: "any", size: 1} }
+
+func (t goType) canBeNil() bool {
+	return slices.Contains([]string{"array", "map", "union", "any"}, t.kind)
+}
+
+func (t *goType) include(part goType) {
+	t.size = min(t.size+part.size, maxExpanded+1)
+	t.members = min(t.members+part.members, strictMembers+1)
+	t.levels = max(t.levels, part.levels)
+}
+
+// declaration is a type that gets its name when it is whole, or sooner if it refers to itself.
+type declaration struct {
+	wanted, name      string
+	isStruct, isUnion bool
+}
+
+func (c *converter) nameOf(d *declaration) string {
+	if d.name == "" {
+		d.name = c.names.claim(d.wanted, c.method+d.wanted)
+	}
+	return d.name
+}
+
+// declare adds a type, unless one of the same wanted name and body exists.
+func (c *converter) declare(d *declaration, body string, source func(name string) string) string {
+	key := d.wanted + " " + body
+	if name := c.shared[key]; name != "" && d.name == "" {
+		return name
+	}
+	c.shared[key] = c.nameOf(d)
+	c.declarations = append(c.declarations, "\n"+source(d.name))
+	return d.name
+}
+
+// typeOf converts each schema once, however often it is referred to.
+func (c *converter) typeOf(schema *object, at place) goType {
+	if !c.spend(1, at.depth) {
+		return openValue()
+	}
+	if known := c.types[schema]; known != nil {
+		return *known
+	}
+	if self := c.open[schema]; self != nil {
+		return c.cycle(self, at)
+	}
+	self := &declaration{wanted: at.name}
+	c.open[schema] = self
+	t := c.convert(schema, self, at)
+	delete(c.open, schema)
+	t.description = cmp.Or(schema.text("description"), t.description)
+	if !t.isCycle {
+		c.types[schema] = &t
+	}
+	return t
+}
+
+func (c *converter) cycle(self *declaration, at place) goType {
+	switch {
+	case self.isStruct:
+		return goType{name: c.nameOf(self), kind: "object", leaf: "object", form: self.name, isCycle: true, size: 1}
+	case self.isUnion:
+		return goType{name: c.nameOf(self), kind: "union", leaf: "union", size: 1}
+	}
+	c.note(at, "the schema contains itself without an object between, so any value is taken there")
+	return openValue()
+}
+
+func (c *converter) convert(schema *object, self *declaration, at place) goType {
+	// A schema that only points to another shares its type, and is no part of a cycle itself.
+	if rest := schema.without(wordKeys...); len(rest.keys) == 1 {
+		switch parts := rest.list("allOf"); {
+		case rest.has("$ref"):
+			delete(c.open, schema)
+			target, name := c.resolve(rest.text("$ref"), at)
+			return c.typeOf(target, place{at.path, cmp.Or(name, at.name), at.depth + 1})
+		case len(parts) == 1:
+			delete(c.open, schema)
+			return c.typeOf(c.schema(parts[0], at), at.deeper())
+		}
+	}
+	flat := c.flatten(schema, at)
+	c.noteUnknown(flat, at)
+	t := c.shapeOf(flat, self, at)
+	t.nullable = t.nullable || flat.values["nullable"] == true
+	t.description = cmp.Or(flat.text("description"), t.description)
+	return t
+}
+
+func (c *converter) shapeOf(flat *object, self *declaration, at place) goType {
+	kinds := kindsOf(flat)
+	if branchesOf(flat) != nil {
+		return c.choiceOf(flat, self, at)
+	}
+	if len(kinds) > 1 {
+		var branches []any
+		for _, kind := range kinds {
+			branch := newObject()
+			branch.set("type", kind)
+			branches = append(branches, branch)
+		}
+		choice := flat.without("type")
+		choice.set("anyOf", branches)
+		return c.choiceOf(choice, self, at)
+	}
+	switch kind := strings.Join(kinds, ""); kind {
+	case "string", "integer", "number", "boolean":
+		return c.scalarOf(flat, kind, self, at)
+	case "array":
+		c.noteEnum(flat, at)
+		return c.listOf(flat, at)
+	case "object":
+		c.noteEnum(flat, at)
+		if len(flat.child("properties").keys) > 0 || flat.values["additionalProperties"] == false && !flat.has("patternProperties") {
+			self.isStruct = true
+			return c.structOf(flat, self, at)
+		}
+		return c.mapOf(flat, at)
+	case "":
+		for _, key := range flat.keys {
+			if ruleKinds[key] != "" || key == "required" {
+				c.note(at, "%s is not checked, since the value has no type", key)
+			}
+		}
+	default:
+		c.note(at, "the type %s has no Go form, so any value is taken", excerpt(kind))
+	}
+	return openValue()
+}
+
+func (c *converter) noteEnum(flat *object, at place) {
+	if members := membersOf(flat); members != nil {
+		c.note(at, "the enum %s is not checked", excerpt(members))
+	}
+}
+
+func (c *converter) scalarOf(flat *object, kind string, self *declaration, at place) goType {
+	names := map[string]string{"string": "string", "integer": "int64", "number": "float64", "boolean": "bool"}
+	t := goType{name: names[kind], kind: kind, leaf: kind, form: kind, size: 1}
+	t.rules = c.rulesOf(flat, kind, at)
+	c.spend(len(membersOf(flat)), at.depth)
+	seen := map[string]bool{}
+	for _, member := range membersOf(flat) {
+		if kind != "boolean" && meets(member, kind, t.rules) && !seen[tagValue(member)] {
+			t.enum = append(t.enum, member)
+			seen[tagValue(member)] = true
+		}
+	}
+	if t.enum == nil {
+		c.noteEnum(flat, at)
+		if kind == "number" && t.rules == nil && flat.values["default"] == nil {
+			t.name = "json.Number" // it may be an id, which a float64 would round
+		}
+		return t
+	}
+	t.rules, t.members = nil, len(t.enum)
+	if kind == "string" {
+		t.name = c.declareEnum(self, t.enum, flat.child(meaningsKey))
+		t.form = t.name
+		return t
+	}
+	for _, member := range t.enum {
+		t.rules = append(t.rules, rule{"enum", tagValue(member)})
+	}
+	return t
+}
+
+// meaningsKey holds the descriptions of an enum's members. It is not UTF-8, so no input has it.
+const meaningsKey = "\xff"
+
+func (c *converter) declareEnum(self *declaration, members []any, meanings *object) string {
+	return c.declare(self, jsonText(members)+jsonText(meanings), func(name string) string {
+		var source strings.Builder
+		if len(members) == 1 {
+			source.WriteString("//toolgen:enum\n")
+		}
+		fmt.Fprintf(&source, "type %s string\n\nconst (\n", name)
+		for _, member := range members {
+			value := tagValue(member)
+			constant := c.names.claim(name + memberName(value))
+			doc, fits := fieldComment(constant, meanings.text(value), nil)
+			if !fits {
+				doc = todo("the description of this member is left out: " + strconv.Quote(meanings.text(value)))
+				c.notes = append(c.notes, Note{c.toolName, name, "the description of the member " + excerpt(value) + " is left out"})
+			}
+			fmt.Fprintf(&source, "%s%s %s = %q\n", doc, constant, name, value)
+		}
+		return source.String() + ")\n"
+	})
+}
+
+func (c *converter) listOf(flat *object, at place) goType {
+	items := flat.values["items"]
+	if tuple, ok := items.([]any); ok {
+		c.note(at, "the order of the tuple's items is not checked")
+		items = wrap("anyOf", tuple...)
+	}
+	item := c.typeOf(c.schema(items, at.item()), at.item())
+	t := c.collectionOf("array", "[]", item, c.rulesOf(flat, "array", at), at)
+	if item.form != "" && !item.nullable {
+		t.form = "[]" + item.form
+	}
+	return t
+}
+
+func (c *converter) mapOf(flat *object, at place) goType {
+	if len(flat.list("required")) > 0 {
+		c.note(at, "the required keys %s are not checked", excerpt(flat.list("required")))
+	}
+	value := openValue()
+	valueAt := place{at.path + "[].value", at.name + "Value", at.depth + 1}
+	if schema, ok := flat.values["additionalProperties"].(*object); ok {
+		value = c.typeOf(schema, valueAt)
+	}
+	t := c.collectionOf("map", "map[string]", value, c.rulesOf(flat, "object", at), at)
+	t.levels++
+	return t
+}
+
+// collectionOf joins a list's or a map's rules with its items', since one tag holds both.
+func (c *converter) collectionOf(kind, prefix string, item goType, rules []rule, at place) goType {
+	t := goType{name: prefix + item.name, kind: kind, leaf: item.leaf, size: 1, nullableItems: item.nullableItems}
+	t.remark = strings.Replace(item.remark, "It must", "Each item must", 1)
+	t.include(item)
+	switch {
+	case !item.nullable || item.kind == "any":
+	case item.canBeNil():
+		c.note(at, "an item cannot be null")
+	default:
+		t.name, t.nullableItems = prefix+"*"+item.name, true
+	}
+	if item.description != "" {
+		t.description = "Each item: " + item.description
+	}
+	own := map[string]string{"array": "array", "map": "object"}[kind]
+	for _, r := range item.rules {
+		if ruleKinds[r.key] == own {
+			c.note(at, "the items' %s=%s is not checked", r.key, r.value)
+			continue
+		}
+		rules = append(rules, r)
+	}
+	if item.name == "any" && rules != nil {
+		// A collection of any would travel as one string, to which no count applies.
+		t.name = prefix + "json.RawMessage"
+	}
+	t.rules = rules
+	return t
+}
