@@ -10,11 +10,18 @@ import (
 	"strings"
 )
 
-// nativeResult matches the *mcp.CallToolResult of the official SDK, which this package cannot import.
+// nativeResult matches the *mcp.CallToolResult of the official SDK and of mcp-go, which this package cannot import.
 type nativeResult interface {
 	json.Marshaler
 	NeedsInput() bool
-	GetError() error
+}
+
+// errorBehind returns the error from which a result was made. Only the official SDK keeps it.
+func errorBehind(result nativeResult) error {
+	if keeper, ok := result.(interface{ GetError() error }); ok {
+		return keeper.GetError()
+	}
+	return nil
 }
 
 // storedNative is a native result that comes from a record or a cache.
@@ -27,8 +34,9 @@ func (storedNative) GetError() error                { return nil }
 // failedNative carries a native result as the cause of an [Error], so that an MCP client can still get it whole.
 type failedNative struct{ nativeResult }
 
-func (failedNative) Error() string   { return "the handler's MCP result is no success" }
-func (f failedNative) Unwrap() error { return f.GetError() }
+func (failedNative) Error() string     { return "the handler's MCP result is no success" }
+func (f failedNative) GetError() error { return errorBehind(f.nativeResult) }
+func (f failedNative) Unwrap() error   { return f.GetError() }
 
 // nativeWire is what a model needs of the protocol's CallToolResult.
 type nativeWire struct {
@@ -75,7 +83,7 @@ const codeInputRequired Code = "input_required"
 
 func nativeFailure(result nativeResult, text string) *Error {
 	failure := &Error{Code: CodeToolError, Message: cmp.Or(text, "The tool failed."), Cause: failedNative{result}}
-	if own, ok := errors.AsType[*Error](result.GetError()); ok && own != nil {
+	if own, ok := errors.AsType[*Error](errorBehind(result)); ok && own != nil {
 		failure.Code, failure.RetryAfter, failure.Fatal = own.Code, own.RetryAfter, own.Fatal
 	}
 	return failure
