@@ -2,6 +2,7 @@ package mcptool_test
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -112,7 +113,8 @@ func TestAnApprovedHandlerCanAskForInputOfItsOwn(t *testing.T) {
 	for _, protocol := range []string{statefulProtocol, statelessProtocol} {
 		var asked []string
 		session := visitor{protocol: protocol, options: answering("accept", &asked)}.visit(t, serverOf(t, mcptool.Config{}, tools))
-		if got := textOf(call(t, session, "erase", `{}`)); got != "a:b" || len(asked) != 2 {
+		unseen := `{"pin":"` + rand.Text() + `"}` // the default store lasts as long as the process
+		if got := textOf(call(t, session, "erase", unseen)); got != "a:b" || len(asked) != 2 {
 			t.Errorf("%s: %s after %q", protocol, got, asked)
 		}
 	}

@@ -258,3 +258,13 @@ func TestEachUserHasTheirOwnTools(t *testing.T) {
 		}
 	}
 }
+
+func TestAdaptedOutputFitsAWrappedSchema(t *testing.T) {
+	for _, result := range []*mcp.CallToolResult{nil, {Content: []mcp.Content{&mcp.TextContent{Text: "Found"}}}} {
+		handler := func(context.Context, *mcp.CallToolRequest, json.RawMessage) (*mcp.CallToolResult, []int, error) {
+			return result, []int{1}, nil
+		}
+		tools := toolOf(runtime.Spec{Name: "a", OutputSchema: json.RawMessage(`{"type":"array"}`)}, mcptool.Adapt(handler))
+		expect(t, call(t, connect(t, tools), "a", `{}`), map[string]string{"structuredContent": `{"result":[1]}`})
+	}
+}
