@@ -39,9 +39,11 @@ func (s Spec) MCPResult(result Result) MCPResult {
 	data := structured(result)
 	_, isText := result.Value.(string)
 	switch {
+	case hasSchema && (result.Parts != nil || isText):
+		return unfitResult(answer.Content)
+	case hasSchema && result.Truncated:
+		return s.cutResult(result)
 	case result.Parts != nil || isText || result.Truncated:
-		// Only an error may lack the structured content that a schema has promised.
-		answer.IsError = hasSchema
 	case isWrapped:
 		answer.StructuredContent = json.RawMessage(`{"result":` + data + `}`)
 	case hasSchema && data == "null":
