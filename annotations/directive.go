@@ -32,6 +32,8 @@ type Tool struct {
 	For string
 	// Description replaces the comment, and is taken as it is.
 	Description string
+	// Result names the result type of a tool that is declared on a struct, such as Order or []*Order.
+	Result string
 
 	// Title, Icons and Meta are for MCP clients. Meta is a JSON object.
 	Title string
@@ -97,6 +99,7 @@ var (
 	plainWord  = regexp.MustCompile(`^[\pL\pN_.-]+$`)
 	typeName   = regexp.MustCompile(`^\S+\.[\pL_][\pL\pN_]*$`)
 	formList   = regexp.MustCompile(`^(\[\])*[\pL\pN_.-]+(,(\[\])*[\pL\pN_.-]+)*$`)
+	resultType = regexp.MustCompile(`^(\[\]|\*)*[\pL_][\pL\pN_]*$`)
 	nameSource = regexp.MustCompile(`^(methods|constants)$`)
 	anything   = regexp.MustCompile(`.`)
 )
@@ -111,6 +114,7 @@ func (t *Tool) keys() map[string]setter {
 		"for":      text(&t.For, typeName, "name a method with its type, such as pb.OrdersClient.GetOrder"),
 		"doc":      text(&t.Doc, anything, "name a file"),
 		"title":    text(&t.Title, anything, `give a name for people to read, such as title="List issues"`),
+		"result":   text(&t.Result, resultType, "name a type of this package, such as Order, *Order or []Order"),
 		"icon":     t.addIcon,
 		"meta":     t.setMeta,
 		"tags":     list(&t.Tags, nil),

@@ -183,15 +183,21 @@ func (e *emitter) bind(tool *model.Tool, handler jen.Code) jen.Code {
 }
 
 func (e *emitter) constructor(tool *model.Tool) {
-	result, handler := e.names.local("R"), e.names.local("handler")
+	result, handler := jen.Id(e.names.local("R")), e.names.local("handler")
+	head := jen.Func().Id(tool.Constructor)
+	if tool.Handler.Result != nil {
+		result = e.spell(tool.Handler.Result)
+	} else {
+		head.Types(jen.Add(result, e.anyType()))
+	}
 	args := jen.Id(tool.GoName)
 	if tool.Handler.TakesMessage {
 		args = jen.Op("*").Add(args)
 	}
 	signature := jen.Func().Params(e.qual("context", "context", "Context"), args).
-		Params(jen.Id(result), e.predeclared("error"))
+		Params(result, e.predeclared("error"))
 	e.declare(jen.Commentf("%s returns the tool %s, run by %s.", tool.Constructor, tool.Name, handler).Line().
-		Func().Id(tool.Constructor).Types(jen.Id(result).Add(e.anyType())).Params(jen.Id(handler).Add(signature)).
+		Add(head).Params(jen.Id(handler).Add(signature)).
 		Op("*").Add(e.qual(runtimePath, "runtime", "Toolset")).Block(
 		jen.Return(e.qual(runtimePath, "runtime", "Generated").Call(jen.Id(e.manifest), e.bind(tool, jen.Id(handler))))))
 }

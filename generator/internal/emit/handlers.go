@@ -11,6 +11,9 @@ import (
 // handler returns the function itself if it has the usual signature, and else a closure that has.
 func (e *emitter) handler(tool *model.Tool, function string) jen.Code {
 	h := tool.Handler
+	if h.SDK != nil {
+		return e.qual(runtimePath+"/mcptool", "mcptool", "Adapt").Call(e.sdkHandler(h, function))
+	}
 	// A method of an interface is looked up only when it is called, so that a nil client still lists its tools.
 	takesArgs := h.Context && tool.Args != nil && h.Gathered == nil && h.Target == nil
 	if takesArgs && !h.Options && h.ReturnsValue && h.ReturnsError {
@@ -43,6 +46,22 @@ func (e *emitter) handler(tool *model.Tool, function string) jen.Code {
 	}
 	return jen.Func().Params(jen.Id(ctx).Add(e.qual("context", "context", "Context")), jen.Id(args).Add(argsType)).
 		Params(e.anyType(), e.predeclared("error")).Block(body...)
+}
+
+// sdkHandler returns the function itself, or a closure that looks up a target's method only when it is called.
+func (e *emitter) sdkHandler(h model.Handler, function string) jen.Code {
+	if h.Target == nil {
+		return jen.Id(function)
+	}
+	var params, passed, results []jen.Code
+	for i, name := range []string{"ctx", "request", "args"} {
+		params = append(params, jen.Id(e.names.local(name)).Add(e.spell(h.SDK.Params().At(i).Type())))
+		passed = append(passed, jen.Id(e.names.local(name)))
+	}
+	for result := range h.SDK.Results().Variables() {
+		results = append(results, e.spell(result.Type()))
+	}
+	return jen.Func().Custom(onePerLine("(", ")"), params...).Params(results...).Block(jen.Return(jen.Id(function).Call(passed...)))
 }
 
 // spread returns what a handler is passed of the variable that holds its arguments.

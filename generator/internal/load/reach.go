@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/annotations"
 )
@@ -32,6 +33,9 @@ func (p *Program) reachAnnotated(pkg *Package) {
 		}
 		if form, ok := d.Value.(*annotations.Type); ok {
 			p.reachForms(pkg, form.As)
+		}
+		if tool, ok := d.Value.(*annotations.Tool); ok && tool.Result != "" {
+			p.reach(pkg, strings.TrimLeft(tool.Result, "[]*"))
 		}
 	}
 }

@@ -75,6 +75,10 @@ type Handler struct {
 	ReturnsError    bool
 	// Target is the type that Constructor takes, for a method of an interface or one that for= names.
 	Target types.Type
+	// SDK is the signature of a handler that has the MCP SDK's shape.
+	SDK *types.Signature
+	// Result is the type that result= names.
+	Result types.Type
 	// Gathered is the struct that stands for plain parameters, if the handler has those.
 	Gathered *types.Named
 	// Variadic says that Gathered ends with a variadic parameter, and Options that one is left empty.

@@ -33,7 +33,7 @@ const partType = "github.com/toolgen/toolgen/runtime.Part"
 
 // result returns the way to describe a handler's result, or nil for one that is sent as text or parts.
 func (b *builder) result(t types.Type, at site) func() *Result {
-	if types.Identical(t, types.Typ[types.String]) || qualifiedName(t) == partType {
+	if types.Identical(t, types.Typ[types.String]) || qualifiedName(t) == partType || isMCPResult(t) {
 		return nil
 	}
 	if list, ok := types.Unalias(t).(*types.Slice); ok && qualifiedName(list.Elem()) == partType {

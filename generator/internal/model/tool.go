@@ -63,6 +63,9 @@ func (b *builder) tool(d load.Directive) *Tool {
 	if tool.Doc != "" {
 		tool.Description = b.readDoc(tool.Doc, site{d.Pos, at.pkg, at.name})
 	}
+	if tool.Result != "" {
+		b.statedResult(tool, at)
+	}
 	b.checkOnceKey(tool, at)
 	return tool
 }
@@ -111,6 +114,13 @@ func (b *builder) declaredFunc(tool *Tool, decl *ast.FuncDecl) *types.Func {
 
 func (b *builder) handler(tool *Tool, signature *types.Signature, d load.Directive) {
 	at, h := site{tool.Pos, b.source.Types, tool.GoName}, &tool.Handler
+	if takesMCPRequest(signature) {
+		b.sdkHandler(tool, signature, at)
+		for _, param := range d.Params {
+			b.errorf(site{param.Pos, at.pkg, at.name}, "its arguments are the fields of a struct; remove this directive, and tag the field")
+		}
+		return
+	}
 	params := slices.Collect(signature.Params().Variables())
 	h.Context = len(params) > 0 && isNamed(params[0].Type(), "context", "Context")
 	if h.Context {
