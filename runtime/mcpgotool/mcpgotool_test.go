@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,6 +23,8 @@ import (
 )
 
 const schema = `{"type":"object","properties":{"z":{"type":"integer","maximum":9007199254740993},"a":{"type":"string"}}}`
+
+var withSession = client.WithLegacyProtocolOnly() //nolint:staticcheck // only the older protocol has sessions
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -41,8 +45,9 @@ func serve(t *testing.T, spec runtime.Spec, handler func(context.Context, json.R
 
 func echo(_ context.Context, args json.RawMessage) (any, error) { return args, nil }
 
-func listen(t *testing.T, s *server.MCPServer) string {
-	listener := httptest.NewServer(server.NewStreamableHTTPServer(s))
+func listen(t *testing.T, s *server.MCPServer, options ...server.StreamableHTTPOption) string {
+	t.Helper()
+	listener := httptest.NewServer(server.NewStreamableHTTPServer(s, options...))
 	t.Cleanup(listener.Close)
 	return listener.URL
 }
@@ -65,10 +70,11 @@ func dial(t *testing.T, url string, options ...client.ClientOption) *client.Clie
 
 // eachTransport gives the test a function that connects one more client.
 func eachTransport(t *testing.T, s *server.MCPServer, test func(t *testing.T, connect func() *client.Client)) {
+	t.Helper()
 	url := listen(t, s)
 	t.Run("http", func(t *testing.T) { test(t, func() *client.Client { return dial(t, url) }) })
 	t.Run("http session", func(t *testing.T) {
-		test(t, func() *client.Client { return dial(t, url, client.WithLegacyProtocolOnly()) })
+		test(t, func() *client.Client { return dial(t, url, withSession) })
 	})
 	t.Run("in process", func(t *testing.T) {
 		test(t, func() *client.Client {
@@ -116,6 +122,7 @@ func TestListing(t *testing.T) {
 func TestIntegersStayExact(t *testing.T) {
 	const arguments = `{"z":9007199254740993,"a":"x"}`
 	eachTransport(t, serve(t, runtime.Spec{}, echo), func(t *testing.T, connect func() *client.Client) {
+		t.Helper()
 		expect(t, call(t, connect(), arguments), `"structuredContent":`+arguments)
 	})
 }
@@ -144,6 +151,7 @@ func TestRequestBuiltInGo(t *testing.T) {
 func TestFaultsAreData(t *testing.T) {
 	s := serve(t, runtime.Spec{}, func(context.Context, json.RawMessage) (any, error) { return nil, errors.New("down") })
 	eachTransport(t, s, func(t *testing.T, connect func() *client.Client) {
+		t.Helper()
 		expect(t, call(t, connect(), `{}`), `"isError":true`)
 		expect(t, call(t, connect(), `[1]`), `"isError":true`, "invalid_")
 	})
@@ -157,6 +165,7 @@ func TestMedia(t *testing.T) {
 		}, nil
 	})
 	eachTransport(t, s, func(t *testing.T, connect func() *client.Client) {
+		t.Helper()
 		expect(t, call(t, connect(), `{}`), `"text":"hello"`, `"type":"image","data":"aW1n"`, `"type":"audio","data":"d2F2"`,
 			`"uri":"attachment:a%20b.pdf"`, `"blob":"cGRm"`, `"type":"resource_link","uri":"file:///a","name":"a"`)
 	})
@@ -170,7 +179,7 @@ func TestOwnResultPassesThroughAndIsReplayed(t *testing.T) {
 		result.Meta, result.IsError = mcp.NewMetaFromMap(map[string]any{"k": "v"}), strings.Contains(string(args), "fail")
 		return result, nil
 	})
-	c := dial(t, listen(t, s), client.WithLegacyProtocolOnly())
+	c := dial(t, listen(t, s), withSession)
 	pieces := []string{`"k":"v"`, `{"type":"text","text":"own"}`, `"data":"aW1n"`}
 	expect(t, call(t, c, `{}`), pieces...)
 	expect(t, call(t, c, `{}`), pieces...)
@@ -188,7 +197,7 @@ func TestOwnResultPassesThroughAndIsReplayed(t *testing.T) {
 func TestOnceIsScopedToTheSession(t *testing.T) {
 	var runs atomic.Int32
 	url := listen(t, serve(t, runtime.Spec{Once: true}, func(context.Context, json.RawMessage) (any, error) { return runs.Add(1), nil }))
-	first, second := dial(t, url, client.WithLegacyProtocolOnly()), dial(t, url, client.WithLegacyProtocolOnly())
+	first, second := dial(t, url, withSession), dial(t, url, withSession)
 	expect(t, call(t, first, `{}`), `"text":"1"`)
 	expect(t, call(t, second, `{}`), `"text":"2"`)
 	expect(t, call(t, first, `{}`), `"text":"1"`)
@@ -205,6 +214,7 @@ func TestSerialHoldsAcrossClients(t *testing.T) {
 		return "done", nil
 	})
 	eachTransport(t, s, func(t *testing.T, connect func() *client.Client) {
+		t.Helper()
 		var group sync.WaitGroup
 		for _, c := range []*client.Client{connect(), connect(), connect()} {
 			group.Go(func() {
@@ -226,7 +236,7 @@ func TestProgressAndCancellation(t *testing.T) {
 		return nil, ctx.Err()
 	})
 	url := listen(t, s)
-	for _, c := range []*client.Client{dial(t, url), dial(t, url, client.WithLegacyProtocolOnly())} {
+	for _, c := range []*client.Client{dial(t, url), dial(t, url, withSession)} {
 		ctx, cancel := context.WithCancel(t.Context())
 		c.OnNotification(func(notification mcp.JSONRPCNotification) {
 			expect(t, notification, `"progressToken":"p"`, `"progress":1`, `"total":2`, `"message":"half"`)
@@ -247,9 +257,24 @@ func TestRequest(t *testing.T) {
 		return mcpgotool.Request(ctx).GetString("a", ""), nil
 	})
 	eachTransport(t, s, func(t *testing.T, connect func() *client.Client) {
+		t.Helper()
 		expect(t, call(t, connect(), `{"a":"seen"}`), `"text":"seen"`)
 	})
 	if mcpgotool.Request(t.Context()) != nil {
 		t.Error("got a request outside a call")
 	}
+}
+
+func TestCallsWithoutASessionShareAScopeUnlessOneIsSet(t *testing.T) {
+	var runs, requests atomic.Int32
+	s := serve(t, runtime.Spec{Once: true}, func(context.Context, json.RawMessage) (any, error) { return runs.Add(1), nil })
+	url := listen(t, s)
+	expect(t, call(t, dial(t, url), `{}`), `"text":"1"`)
+	expect(t, call(t, dial(t, url), `{}`), `"text":"1"`)
+
+	url = listen(t, s, server.WithHTTPContextFunc(func(ctx context.Context, _ *http.Request) context.Context {
+		return runtime.WithScope(ctx, strconv.Itoa(int(requests.Add(1))))
+	}))
+	expect(t, call(t, dial(t, url), `{}`), `"text":"2"`)
+	expect(t, call(t, dial(t, url), `{}`), `"text":"3"`)
 }
