@@ -16,6 +16,8 @@ type Confirmation struct {
 	Arguments string
 	// Digest identifies what would run, secrets included. Keep it from the caller.
 	Digest string
+	// Deferred says that an approver has left the decision to a person, who may not be the caller.
+	Deferred bool
 }
 
 // confirm returns Defer if nobody can be asked.
@@ -29,7 +31,7 @@ func (a *attempt) confirm(args any) (decision Decision, err error) {
 	if sent.err != nil {
 		return Deny, sent.err
 	}
-	shown := Confirmation{Spec: a.tool.spec, Arguments: a.call.Arguments, Digest: a.digestOf(args)}
+	shown := Confirmation{Spec: a.tool.spec, Arguments: a.call.Arguments, Digest: a.digestOf(args), Deferred: a.tool.config.approver != nil}
 	if shown.Digest != a.digestOf(sent.args) {
 		return Defer, nil
 	}

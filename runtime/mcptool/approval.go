@@ -31,8 +31,9 @@ var processKey = []byte(rand.Text())
 // approval is one request's part in asking the client's user. The question goes out as an input-required
 // result, and the call comes again with the answer. For a client of an older protocol, the SDK does that round itself.
 type approval struct {
-	request *mcp.CallToolRequest
-	key     []byte
+	asksIfDeferred bool
+	request        *mcp.CallToolRequest
+	key            []byte
 	// stage, expiry and signature are what the client says that it was given. Nothing has checked them.
 	stage, expiry, signature string
 	// handlersState is the rest of the request's state.
@@ -80,6 +81,8 @@ func (a *approval) handlersRequest() *mcp.CallToolRequest {
 func (a *approval) confirm(_ context.Context, call runtime.Confirmation) (runtime.Decision, error) {
 	answer, _ := a.request.Params.InputResponses[questionID].(*mcp.ElicitResult)
 	switch {
+	case call.Deferred && !a.asksIfDeferred:
+		return runtime.Defer, nil
 	case !a.wasIssuedFor(call.Digest), a.stage == stageAsked && answer == nil:
 		a.ask(call)
 		return runtime.Defer, &runtime.Error{Code: runtime.CodeApprovalPending, Message: "The user is being asked to approve the call."}

@@ -28,6 +28,7 @@ func deciding(decision runtime.Decision) runtime.Approver {
 
 func TestApprovalByElicitation(t *testing.T) {
 	const arguments, denied = `{"id":7,"pin":"hunter2"}`, `"error":"denied"`
+	asking := mcptool.Config{ElicitDeferred: true}
 	editing := func(_ context.Context, request runtime.Request) (runtime.Decision, error) {
 		*request.Args.(*json.RawMessage) = json.RawMessage(`{"id":8}`)
 		return runtime.Defer, nil
@@ -41,10 +42,11 @@ func TestApprovalByElicitation(t *testing.T) {
 		"accepted":            {action: "accept", want: arguments, questions: 1},
 		"declined":            {action: "decline", want: denied, questions: 1},
 		"dismissed":           {action: "cancel", want: denied, questions: 1},
-		"deferred":            {approver: deciding(runtime.Defer), action: "accept", want: arguments, questions: 1},
+		"deferred":            {config: asking, approver: deciding(runtime.Defer), action: "accept", want: arguments, questions: 1},
+		"deferred to another": {approver: deciding(runtime.Defer), action: "accept", want: "approval_pending"},
 		"denied by the set":   {approver: deciding(runtime.Deny), action: "accept", want: denied},
 		"allowed by the set":  {approver: deciding(runtime.Allow), action: "decline", want: arguments},
-		"edited":              {approver: editing, action: "accept", want: "approval_pending"},
+		"edited":              {config: asking, approver: editing, action: "accept", want: "approval_pending"},
 		"turned off":          {config: mcptool.Config{NoElicitation: true}, action: "accept", want: denied},
 		"client cannot":       {want: denied},
 		"client cannot, wait": {approver: deciding(runtime.Defer), want: "approval_pending"},

@@ -18,9 +18,9 @@ type Config struct {
 	// IgnoreKeys are dropped from the top level of a call's arguments, unless the tool has
 	// a parameter of that name. They are for a client that adds keys of its own.
 	IgnoreKeys []string
-	// NoElicitation keeps the client's user from being asked to approve calls.
-	// Set it if the decision is somebody else's.
-	NoElicitation bool
+	// The client's user is asked to approve a call if the set has no approver. NoElicitation
+	// turns that off, and ElicitDeferred also asks about the calls that an approver defers.
+	NoElicitation, ElicitDeferred bool
 	// StateKey signs what a client carries from a request for approval to its answer.
 	// Replicas must share one, of 32 random bytes. By default each process makes its own.
 	StateKey []byte
@@ -58,6 +58,7 @@ func (c Config) handler(tools *runtime.Toolset, spec runtime.Spec) mcp.ToolHandl
 			ctx = runtime.WithDefaultScope(ctx, scope)
 		}
 		approval := newApproval(request, c.StateKey)
+		approval.asksIfDeferred = c.ElicitDeferred
 		ctx = context.WithValue(ctx, requestKey{}, approval.handlersRequest())
 		ctx, stop := withProgress(ctx, request)
 		defer stop()
