@@ -22,14 +22,23 @@ func (c *converter) choiceOf(flat *object, self *declaration, at place) goType {
 		c.note(at, "oneOf is not checked beside anyOf")
 	}
 	branches, nullable := c.branches(flat, at)
+	self.nullable = self.nullable || nullable
+	if nullable || len(branches) > 1 {
+		at.exits++
+	}
 	var t goType
 	switch enum, discriminator := joinEnums(branches), c.discriminator(branches, at); {
 	case len(branches) == 0:
 		c.note(at, "the schema allows no value but null, which is not checked")
 		t = openValue()
+	case len(branches) == 1 && flat.has("properties"):
+		t = c.convert(branches[0].schema, self, at.deeper())
 	case len(branches) == 1:
 		t = c.typeOf(branches[0].schema, at.deeper())
 	case enum != nil:
+		for _, b := range branches {
+			c.noteUnknown(b.flat, at)
+		}
 		t = c.shapeOf(enum, self, at.deeper())
 	case discriminator != "":
 		t = c.unionOf(branches, discriminator, self, at)
@@ -41,7 +50,6 @@ func (c *converter) choiceOf(flat *object, self *declaration, at place) goType {
 	default:
 		t = c.formsOf(branches, at)
 	}
-	t.nullable = t.nullable || nullable
 	return t
 }
 
@@ -216,12 +224,13 @@ func (c *converter) formsOf(branches []branch, at place) goType {
 	for _, b := range branches {
 		parts = append(parts, c.typeOf(b.schema, at.deeper()))
 	}
+	if slices.ContainsFunc(parts, func(part goType) bool { return part.form == "" || part.mayHoldUnion }) {
+		return c.uncheckedChoice(branches, at)
+	}
 	var forms, names, keys []string
 	for i, part := range parts {
-		if part.form == "" {
-			return c.uncheckedChoice(branches, at)
-		}
 		t.include(part)
+		t.remark = strings.TrimSpace(t.remark + " " + part.remark)
 		t.description = strings.TrimSpace(t.description + "\n\n" + part.description)
 		forms, names = append(forms, part.form), append(names, formName(part.form))
 		for _, r := range part.rules {
@@ -254,7 +263,7 @@ func formName(form string) string {
 
 // uncheckedChoice shows the model the alternatives that no Go type can hold.
 func (c *converter) uncheckedChoice(branches []branch, at place) goType {
-	c.note(at, "the alternatives cannot be told apart by JSON type or by a constant property, so they are described and not checked")
+	c.note(at, "the alternatives fit neither a union nor several forms, so they are described and not checked")
 	t := openValue()
 	switch {
 	case allHaveKind(branches, "object"):

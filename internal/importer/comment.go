@@ -40,7 +40,11 @@ func docComment(goName, description string, notes []string) (comment string, fit
 	if strings.TrimSpace(description) == "" {
 		return todos(notes), true
 	}
-	for _, start := range []string{goName + ": ", ""} {
+	starts := []string{goName + ": ", ""}
+	if strings.HasPrefix(description, goName+" ") {
+		slices.Reverse(starts)
+	}
+	for _, start := range starts {
 		comment = commentLines(start + dedent(description))
 		if notes != nil {
 			comment += "//\n" + todos(notes)
@@ -98,12 +102,12 @@ func dedent(text string) string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-// commentLines wraps long lines that are not indented, since the generator joins only those again.
+// commentLines wraps long lines, which the generator joins again. Indented lines and the items of lists stay whole.
 func commentLines(text string) string {
 	var comment strings.Builder
 	for line := range strings.Lines(dedent(text)) {
 		line = strings.TrimRight(line, " \t\n")
-		if line == "" || line[0] == ' ' || line[0] == '\t' {
+		if line == "" || line[0] == ' ' || line[0] == '\t' || strings.HasPrefix(line, "- ") {
 			comment.WriteString(strings.TrimSpace("// "+line) + "\n")
 			continue
 		}

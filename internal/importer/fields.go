@@ -24,6 +24,8 @@ func (c *converter) structOf(flat *object, self *declaration, at place) goType {
 
 // fields returns the source of a struct type, and its measures.
 func (c *converter) fields(flat *object, at place) (string, goType) {
+	c.structs++
+	defer func() { c.structs-- }()
 	c.noteExtraProperties(flat, at)
 	for _, r := range c.rulesOf(flat, "object", at) {
 		c.note(at, "%s=%s is not checked", r.key, r.value)
@@ -51,6 +53,9 @@ func (c *converter) fields(flat *object, at place) (string, goType) {
 		outer := c.pending
 		c.pending = nil
 		f := field{name: name, goName: names.claim(goName(name, "Field")), required: required[jsonText(name)], at: at.property(name)}
+		if !f.required {
+			f.at.exits++
+		}
 		schema := c.schema(properties.values[name], f.at)
 		f.goType = c.typeOf(schema, f.at)
 		text := c.fieldSource(f, c.peek(schema, f.at))
@@ -89,7 +94,7 @@ type field struct {
 
 func (c *converter) fieldSource(f field, schema *object) string {
 	t := f.goType
-	if t.isCycle && f.required && !t.nullable {
+	if t.isEndless && f.required && !t.nullable {
 		c.note(f.at, "the property is optional here, since a value that must contain itself has no end")
 		f.required = false
 	}
@@ -134,7 +139,7 @@ func (c *converter) wordsOf(f field, schema *object) (rules []rule, remarks []st
 	t := f.goType
 	keep := func(key string, value any, isAllowed bool) {
 		r := rule{key, tagValue(value)}
-		isMember := t.enum == nil || slices.ContainsFunc(t.enum, func(member any) bool { return tagValue(member) == r.value })
+		isMember := !c.spend(1+len(t.enum), 0) || t.enum == nil || slices.ContainsFunc(t.enum, func(member any) bool { return tagValue(member) == r.value })
 		if isAllowed && isMember && t.name != "json.Number" && meets(value, t.kind, t.rules) && r.survivesTag() {
 			rules = append(rules, r)
 			return
@@ -155,7 +160,7 @@ func (c *converter) wordsOf(f field, schema *object) (rules []rule, remarks []st
 		remarks = append(remarks, title.value)
 	}
 	if value := schema.values["default"]; value != nil {
-		keep("default", value, !f.required)
+		keep("default", value, !f.required && value != "") // a bare default= would look like a slip
 	}
 	examples := schema.list("examples")
 	if schema.values["example"] != nil {

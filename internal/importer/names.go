@@ -10,7 +10,10 @@ import (
 )
 
 var initialisms = strings.Fields(`acl ai api ascii cpu css csv db dns doi eof gif gpu guid html http https id ip isbn iso json jwt
-	llm mcp npm os pdf png pr ram rgb rpc rss sdk sha sku sql ssh ssl svg tcp tls ttl udp ui uid uri url utc utf8 uuid vm xml yaml`)
+	llm mcp npm os pdf png pr ram rgb rpc rss sdk sha sku sql ssh ssl svg tcp tls ttl udp ui uid uk uri url utc utf8 uuid vm xml yaml`)
+
+// vagueNames say too little on their own, so a type gets its tool's name before them.
+var vagueNames = strings.Fields("Action Args Config Data DataItem Field Item Kind Mode Name Option Options Params Type Value")
 
 // namespace holds the names that are taken, each with the last number that was put after it.
 type namespace map[string]int

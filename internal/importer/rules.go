@@ -121,7 +121,7 @@ func (c *converter) rulesOf(flat *object, kind string, at place) []rule {
 		switch {
 		case value == true && strings.HasPrefix(key, "exclusive"), key == "pattern" && value == "":
 		case !r.survivesTag() || ruleKinds[key] == "number" && !isUsableBound(key, number(value), kind):
-			c.note(at, "%s %s is not checked", key, excerpt(value))
+			c.note(at, "the %s %s is not checked", key, excerpt(value))
 		default:
 			rules = append(rules, r)
 		}

@@ -12,15 +12,17 @@ import (
 type place struct {
 	path, name string
 	depth      int
+	// exits counts the places on the way at which a value may end: optional properties, lists and choices.
+	exits int
 }
 
 func (p place) property(name string) place {
-	return place{strings.TrimPrefix(p.path+"."+name, "."), goName(name, "Field"), p.depth + 1}
+	return place{strings.TrimPrefix(p.path+"."+name, "."), goName(name, "Field"), p.depth + 1, p.exits}
 }
 
-func (p place) item() place { return place{p.path + "[]", singular(p.name), p.depth + 1} }
+func (p place) item() place { return place{p.path + "[]", singular(p.name), p.depth + 1, p.exits + 1} }
 
-func (p place) deeper() place { return place{p.path, p.name, p.depth + 1} }
+func (p place) deeper() place { return place{p.path, p.name, p.depth + 1, p.exits} }
 
 var (
 	// wordKeys say nothing about which values are valid.
@@ -224,7 +226,7 @@ func (c *converter) noteUnknown(schema *object, at place) {
 		case slices.Contains(wordKeys, key), slices.Contains(shapeKeys, key), ruleKinds[key] != "":
 		case key == "propertyNames" && jsonText(value) == `{"type":"string"}`, value == false && strings.HasSuffix(key, "Only"):
 		default:
-			c.note(at, "%s: %s is left out", excerpt(key), excerpt(value))
+			c.note(at, "the keyword %s: %s is left out", excerpt(key), excerpt(value))
 		}
 	}
 }

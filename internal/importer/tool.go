@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/annotations"
 	"github.com/toolgen/toolgen/internal/toolid"
 )
 
@@ -21,7 +22,7 @@ const (
 var (
 	schemaKeys  = []string{"inputSchema", "input_schema", "parameters"}
 	notInName   = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-	handledKeys = append([]string{"name", "description", "title", "annotations", "type", "strict"}, schemaKeys...)
+	handledKeys = append([]string{"name", "description", "title", "annotations", "type", "strict", "icons", "_meta"}, schemaKeys...)
 )
 
 // converter turns the schema of one tool into Go types.
@@ -33,6 +34,8 @@ type converter struct {
 	// open holds the schemas that are being converted, so that a cycle is seen.
 	open         map[*object]*declaration
 	declarations []string
+	// structs counts the structs whose fields are being converted.
+	structs int
 	// pending holds the notes that no comment has yet.
 	pending []string
 }
@@ -65,13 +68,14 @@ func (im *importer) tool(tool *object) string {
 	}
 	args := c.arguments()
 	keys := append([]string{"name=" + c.offeredName()}, c.hints(tool)...)
+	keys = append(keys, c.listing(tool)...)
 	if args.size > strictProperties || args.levels > strictLevels || args.members > strictMembers {
 		c.note(place{}, "the schema is past strict mode's limits, so the tool has strict=false")
 		keys = append(keys, "strict=false")
 	}
 	for _, key := range tool.without(handledKeys...).keys {
 		if !slices.Contains([]string{"null", "{}", "[]"}, jsonText(tool.values[key])) {
-			c.note(place{}, "%s is left out", excerpt(key))
+			c.note(place{}, "the key %s is left out", excerpt(key))
 		}
 	}
 	description := cmp.Or(tool.text("description"), c.root.text("description"))
@@ -86,9 +90,15 @@ func (im *importer) tool(tool *object) string {
 	if args.name == "" {
 		parameter, value = "", "struct{}{}"
 	}
-	return fmt.Sprintf("\n%s//toolgen:tool %s\nfunc (im *Imported) %s(ctx context.Context%s) (any, error) {\nreturn im.forward(ctx, %q, %s)\n}\n%s",
-		doc, strings.Join(keys, " "), c.method, parameter, c.toolName, value, strings.Join(c.declarations, ""))
+	method := fmt.Sprintf(methodSource, strings.Join(keys, " "), c.method, parameter, c.toolName, value)
+	return "\n" + doc + method + strings.Join(c.declarations, "")
 }
+
+const methodSource = `//toolgen:tool %s
+func (im *Imported) %s(ctx context.Context%s) (any, error) {
+	return im.forward(ctx, %q, %s)
+}
+`
 
 // arguments returns a type without a name if the tool takes none.
 func (c *converter) arguments() goType {
@@ -166,6 +176,26 @@ func (c *converter) hints(tool *object) []string {
 		case key == "destructive" || key == "openworld": // the others are false unless stated
 			keys = append(keys, key+"=false")
 		}
+	}
+	return keys
+}
+
+// listing returns the directive's keys for a tool's icons and _meta.
+func (c *converter) listing(tool *object) []string {
+	var keys []string
+	add := func(key string, value any) {
+		text := key + "=" + strconv.Quote(jsonText(value))
+		if _, problems := annotations.ParseDirective("//toolgen:tool " + text); problems != nil {
+			c.note(place{}, "the %s %s is left out", key, excerpt(value))
+			return
+		}
+		keys = append(keys, text)
+	}
+	for _, icon := range tool.list("icons") {
+		add("icon", icon)
+	}
+	if meta := tool.values["_meta"]; meta != nil && jsonText(meta) != "{}" {
+		add("meta", meta)
 	}
 	return keys
 }

@@ -18,8 +18,10 @@ type goType struct {
 	// leaf is the kind of the innermost items.
 	leaf                    string
 	nullable, nullableItems bool
-	// isCycle marks a struct that is still being declared.
-	isCycle     bool
+	// mayHoldUnion bars the type from being a form, since encoding/json must be able to read that back.
+	mayHoldUnion bool
+	// isEndless marks a struct that every value of itself would have to contain.
+	isEndless   bool
 	rules       []rule
 	enum        []any
 	description string
@@ -38,6 +40,7 @@ func (t goType) canBeNil() bool {
 func (t *goType) include(part goType) {
 	t.size = min(t.size+part.size, maxExpanded+1)
 	t.members = min(t.members+part.members, strictMembers+1)
+	t.mayHoldUnion = t.mayHoldUnion || part.mayHoldUnion || part.kind == "union"
 	t.levels = max(t.levels, part.levels)
 }
 
@@ -45,10 +48,18 @@ func (t *goType) include(part goType) {
 type declaration struct {
 	wanted, name      string
 	isStruct, isUnion bool
+	// nullable says that the schema also takes null, and isRepeat that it is being converted within itself.
+	nullable, isRepeat bool
+	// exits and structs are the counts of place and converter where the schema starts.
+	exits, structs int
 }
 
 func (c *converter) nameOf(d *declaration) string {
-	if d.name == "" {
+	switch {
+	case d.name != "":
+	case slices.Contains(vagueNames, d.wanted):
+		d.name = c.names.claim(c.method + d.wanted)
+	default:
 		d.name = c.names.claim(d.wanted, c.method+d.wanted)
 	}
 	return d.name
@@ -57,6 +68,9 @@ func (c *converter) nameOf(d *declaration) string {
 // declare adds a type, unless one of the same wanted name and body exists.
 func (c *converter) declare(d *declaration, body string, source func(name string) string) string {
 	key := d.wanted + " " + body
+	if slices.Contains(vagueNames, d.wanted) {
+		key = c.method + key
+	}
 	if name := c.shared[key]; name != "" && d.name == "" {
 		return name
 	}
@@ -73,15 +87,17 @@ func (c *converter) typeOf(schema *object, at place) goType {
 	if known := c.types[schema]; known != nil {
 		return *known
 	}
-	if self := c.open[schema]; self != nil {
-		return c.cycle(self, at)
+	// A list or a choice is converted again if a struct lies between, since the cycle then ends at that struct.
+	outer := c.open[schema]
+	if outer != nil && (outer.isStruct || outer.isUnion || outer.isRepeat || outer.structs == c.structs) {
+		return c.cycle(outer, at)
 	}
-	self := &declaration{wanted: at.name}
+	self := &declaration{wanted: at.name, exits: at.exits, structs: c.structs, isRepeat: outer != nil}
 	c.open[schema] = self
 	t := c.convert(schema, self, at)
-	delete(c.open, schema)
+	c.open[schema] = outer
 	t.description = cmp.Or(schema.text("description"), t.description)
-	if !t.isCycle {
+	if !t.isEndless {
 		c.types[schema] = &t
 	}
 	return t
@@ -90,9 +106,13 @@ func (c *converter) typeOf(schema *object, at place) goType {
 func (c *converter) cycle(self *declaration, at place) goType {
 	switch {
 	case self.isStruct:
-		return goType{name: c.nameOf(self), kind: "object", leaf: "object", form: self.name, isCycle: true, size: 1}
+		name := c.nameOf(self)
+		return goType{
+			name: name, kind: "object", leaf: "object", form: name, size: 1,
+			nullable: self.nullable, isEndless: at.exits == self.exits, mayHoldUnion: true,
+		}
 	case self.isUnion:
-		return goType{name: c.nameOf(self), kind: "union", leaf: "union", size: 1}
+		return goType{name: c.nameOf(self), kind: "union", leaf: "union", nullable: self.nullable, size: 1}
 	}
 	c.note(at, "the schema contains itself without an object between, so any value is taken there")
 	return openValue()
@@ -105,7 +125,7 @@ func (c *converter) convert(schema *object, self *declaration, at place) goType 
 		case rest.has("$ref"):
 			delete(c.open, schema)
 			target, name := c.resolve(rest.text("$ref"), at)
-			return c.typeOf(target, place{at.path, cmp.Or(name, at.name), at.depth + 1})
+			return c.typeOf(target, place{at.path, cmp.Or(name, at.name), at.depth + 1, at.exits})
 		case len(parts) == 1:
 			delete(c.open, schema)
 			return c.typeOf(c.schema(parts[0], at), at.deeper())
@@ -113,8 +133,9 @@ func (c *converter) convert(schema *object, self *declaration, at place) goType 
 	}
 	flat := c.flatten(schema, at)
 	c.noteUnknown(flat, at)
+	self.nullable = self.nullable || flat.values["nullable"] == true
 	t := c.shapeOf(flat, self, at)
-	t.nullable = t.nullable || flat.values["nullable"] == true
+	t.nullable = t.nullable || self.nullable
 	t.description = cmp.Or(flat.text("description"), t.description)
 	return t
 }
@@ -227,8 +248,14 @@ func (c *converter) listOf(flat *object, at place) goType {
 		c.note(at, "the order of the tuple's items is not checked")
 		items = wrap("anyOf", tuple...)
 	}
-	item := c.typeOf(c.schema(items, at.item()), at.item())
+	schema := c.schema(items, at.item())
+	item := c.typeOf(schema, at.item())
 	t := c.collectionOf("array", "[]", item, c.rulesOf(flat, "array", at), at)
+	for _, key := range []string{"default", "examples", "example"} {
+		if value := schema.values[key]; value != nil {
+			t.remark = strings.TrimSpace(fmt.Sprintf("%s An item's %s: %s.", t.remark, key, jsonText(value)))
+		}
+	}
 	if item.form != "" && !item.nullable {
 		t.form = "[]" + item.form
 	}
@@ -240,7 +267,7 @@ func (c *converter) mapOf(flat *object, at place) goType {
 		c.note(at, "the required keys %s are not checked", excerpt(flat.list("required")))
 	}
 	value := openValue()
-	valueAt := place{at.path + "[].value", at.name + "Value", at.depth + 1}
+	valueAt := place{at.path + "[].value", at.name + "Value", at.depth + 1, at.exits + 1}
 	if schema, ok := flat.values["additionalProperties"].(*object); ok {
 		value = c.typeOf(schema, valueAt)
 	}

@@ -1,0 +1,49 @@
+package importer
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// chain is a tool with levels definitions, each of which refers to the next as the template's NEXT.
+func chain(levels int, template string) string {
+	var defs strings.Builder
+	for i := range levels {
+		fmt.Fprintf(&defs, `"d%d":%s,`, i, strings.ReplaceAll(template, "NEXT", fmt.Sprintf(`{"$ref":"#/$defs/d%d"}`, i+1)))
+	}
+	return fmt.Sprintf(`[{"name":"t","inputSchema":{"properties":{"p":{"$ref":"#/$defs/d0"}},"$defs":{%s"d%d":{}}}}]`, &defs, levels)
+}
+
+func TestBadFilesAreRefused(t *testing.T) {
+	for name, c := range map[string]struct{ input, want string }{
+		"empty":           {"", "not JSON"},
+		"cut short":       {"[\n{", "not JSON: line 2"},
+		"UTF-16":          {"\xff\xfe[\x00", "not UTF-8"},
+		"huge":            {strings.Repeat(" ", maxBytes+1), "larger than 16 MiB"},
+		"deep":            {strings.Repeat("[", 101) + strings.Repeat("]", 101), "more than 100 levels"},
+		"no tools":        {`{"result":{}}`, "no tools"},
+		"error":           {`{"error":{"message":"denied"}}`, "denied"},
+		"no name":         {`[{}]`, "tool 1 has no name"},
+		"same name":       {`[{"name":"a"},{"name":"a"}]`, `two tools are named "a"`},
+		"same key":        {`[{"name":"a","name":"b"}]`, `"name" twice`},
+		"not an object":   {`[{"name":"a","inputSchema":{"type":"string"}}]`, "not an object's"},
+		"only built in":   {`[{"type":"web_search"}]`, "only a provider's built-in tools"},
+		"reference loop":  {`[{"name":"a","inputSchema":{"$ref":"#"}}]`, "more than 100 levels"},
+		"long chain":      {chain(200, `{"items":NEXT}`), "more than 100 levels"},
+		"doubling fields": {chain(40, `{"properties":{"a":NEXT,"b":NEXT}}`), "more than 20000 schemas"},
+		"doubling allOf":  {chain(40, `{"allOf":[NEXT,NEXT]}`), "past 500000 keywords"},
+		"doubling anyOf":  {chain(40, `{"anyOf":[NEXT,{"allOf":[NEXT]}]}`), "past 500000 keywords"},
+	} {
+		if _, _, err := Import(strings.NewReader(c.input), "p"); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", name, err, c.want)
+		}
+	}
+}
+
+func TestToolPastStrictLimitsIsNotStrict(t *testing.T) {
+	source, notes, err := Import(strings.NewReader(chain(12, `{"properties":{"a":NEXT}}`)), "p")
+	if err != nil || len(notes) != 1 || !strings.Contains(string(source), "//toolgen:tool name=t strict=false") {
+		t.Errorf("got %v, %v and\n%s", err, notes, source)
+	}
+}
