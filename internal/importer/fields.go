@@ -139,7 +139,10 @@ func (c *converter) wordsOf(f field, schema *object) (rules []rule, remarks []st
 	t := f.goType
 	keep := func(key string, value any, isAllowed bool) {
 		r := rule{key, tagValue(value)}
-		isMember := !c.spend(1+len(t.enum), 0) || t.enum == nil || slices.ContainsFunc(t.enum, func(member any) bool { return tagValue(member) == r.value })
+		if !c.spend(1+len(t.enum), f.at.depth) {
+			return
+		}
+		isMember := t.enum == nil || slices.ContainsFunc(t.enum, func(member any) bool { return tagValue(member) == r.value })
 		if isAllowed && isMember && t.name != "json.Number" && meets(value, t.kind, t.rules) && r.survivesTag() {
 			rules = append(rules, r)
 			return
