@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/toolgen/toolgen/generator"
+	"github.com/toolgen/toolgen/internal/manifest"
 	"github.com/toolgen/toolgen/internal/report"
 )
 
@@ -104,6 +106,10 @@ func diff(o *options, files []string) error {
 	}
 	before, errBefore := readInput(files[0])
 	after, errAfter := readInput(files[1])
+	if o.removed != "" && errors.Is(errAfter, fs.ErrNotExist) {
+		// A package's manifest goes with its last tool.
+		after, errAfter = manifest.File{Format: manifest.Format}.Encode()
+	}
 	if err := errors.Join(errBefore, errAfter); err != nil {
 		return err
 	}
@@ -111,13 +117,15 @@ func diff(o *options, files []string) error {
 	if err != nil {
 		return fmt.Errorf("cannot compare %s with %s: %w", files[0], files[1], err)
 	}
+	generator.AcceptRemovals(differences, strings.Split(o.removed, ",")...)
 	if o.json {
 		err = printJSON(differences)
 	} else {
 		err = printDifferences(differences)
 	}
 	if err == nil && slices.ContainsFunc(differences, generator.Difference.Unannounced) {
-		return errors.New("what worked before no longer does; undo the breaking changes, or raise version= on those tools")
+		return errors.New("what worked before no longer does; undo the breaking changes, raise version= on those tools, " +
+			"or name a tool that is gone on purpose with -removed")
 	}
 	return err
 }
@@ -127,6 +135,9 @@ func printDifferences(differences []generator.Difference) error {
 	for _, d := range differences {
 		if d.Kind == "breaking" && d.Versioned {
 			d.Message += " (the version rose)"
+		}
+		if d.Accepted {
+			d.Message += " (on purpose)"
 		}
 		printRow(table, d.Kind, strings.TrimSpace(d.Tool+" "+d.Path), d.Message)
 	}

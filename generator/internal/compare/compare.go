@@ -22,6 +22,12 @@ const (
 	Wording    = "wording"
 )
 
+// Removed is the message for a tool or output that is gone, and OutputPrefix comes before an output's name.
+const (
+	Removed      = "removed"
+	OutputPrefix = "output "
+)
+
 // Change is one difference.
 type Change struct {
 	Tool, Path, Kind, Message string
@@ -31,7 +37,7 @@ type Change struct {
 
 // Manifests returns the changes from before to after.
 func Manifests(before, after *Manifest) []Change {
-	return append(entries(before.Tools, after.Tools, ""), entries(before.Outputs, after.Outputs, "output ")...)
+	return append(entries(before.Tools, after.Tools, ""), entries(before.Outputs, after.Outputs, OutputPrefix)...)
 }
 
 func byName(list []*entry) map[string][]*entry {
@@ -53,7 +59,7 @@ func entries(before, after []*entry, prefix string) []Change {
 		}
 		c.after = successor(was, current[was.Name])
 		if c.after == nil {
-			c.add("", Breaking, "removed")
+			c.add("", Breaking, Removed)
 		} else {
 			matched[c.after] = true
 			c.settings()
