@@ -12,7 +12,7 @@ import (
 
 func (r reporter) definition(pkg *model.Package, def *model.Def) {
 	for _, field := range def.Offered() {
-		r.description(field)
+		r.description(def, field)
 		r.values(field)
 		for _, target := range provider.All {
 			if target.Refuses(field.Name) && !slices.Contains(pkg.Targets, target.Name) {
@@ -24,7 +24,7 @@ func (r reporter) definition(pkg *model.Package, def *model.Def) {
 	}
 }
 
-func (r reporter) description(f *model.Field) {
+func (r reporter) description(def *model.Def, f *model.Field) {
 	inner := f.Type.Innermost()
 	hasTypeDoc := false
 	for t := f.Type; t != nil; t = t.Elem {
@@ -43,7 +43,7 @@ func (r reporter) description(f *model.Field) {
 		return // the remaining fixes are tags
 	}
 	isOpenString := inner.Kind == model.String && inner.Rules.Enum == nil
-	if isOpenString && inner.Rules.Pattern == "" && inner.Rules.Format == "" && listsClosedSet(f.Description) {
+	if isOpenString && inner.Rules.Pattern == "" && inner.Rules.Format == "" && listsClosedSet(def, f) {
 		r.warn(f.Pos, undeclaredEnum, "the description of %s lists its values, but any string is accepted; "+
 			"declare them with enum=, or as constants of a string type", f.Name)
 	}
@@ -98,26 +98,6 @@ func endsIn(re *syntax.Regexp, anchor syntax.Op) bool {
 	default:
 		return re.Op == anchor
 	}
-}
-
-const quotedWord = "(?:'[^']{1,30}'|\"[^\"]{1,30}\"|`[^`]{1,30}`)"
-
-var (
-	// A list that follows these words is closed. A bare "'a' or 'b'" is too, unless it is offered as an example.
-	introducedList = regexp.MustCompile(`(?i)\b(one of|either|` +
-		`(allowed|valid|possible|supported|accepted|available) (values|options)( are)?|options are|must be|can be):?\s+` +
-		`(` + quotedWord + `|[\w-]+)(\s*(,|\|)\s*(or |and )?| or )(` + quotedWord + `|[\w-]+($|[,.;|)]| or | and ))`)
-	quotedChoice = regexp.MustCompile(quotedWord + `( for [\w ]+)?,? or ` + quotedWord)
-	openEnded    = regexp.MustCompile(`(?i)\b(e\.g|such as|example|like|etc|include|including|format|for instance|or any|or other)`)
-)
-
-func listsClosedSet(description string) bool {
-	// Most descriptions have no separator, and are spared the slower patterns.
-	if !strings.ContainsAny(description, ",|") && !strings.Contains(description, " or ") {
-		return false
-	}
-	hasList := introducedList.MatchString(description) || quotedChoice.MatchString(description)
-	return hasList && !openEnded.MatchString(description)
 }
 
 // defaultPhrase captures the value in "defaults to 5", and the word after it if there is one.
