@@ -24,19 +24,48 @@ func (r reporter) definition(pkg *model.Package, def *model.Def) {
 	}
 }
 
+// undescribed warns of the parameters that neither have a description nor an entry in the tool's.
+func (r reporter) undescribed(t *model.Tool) {
+	for _, def := range t.Args.OfferedDefs() {
+		for _, f := range def.Offered() {
+			switch {
+			case isDescribed(f) || hasEntry(t.Description, f.Name):
+			case f.Param != "":
+				r.warn(f.Pos, paramDescription, `%s has no description; say what it means with //toolgen:param %s description="…"`, f.Name, f.Param)
+			default:
+				r.warn(f.Pos, paramDescription, "%s has no description; say in a comment what it means, with its unit or an example", f.Name)
+			}
+		}
+	}
+}
+
+func isDescribed(f *model.Field) bool {
+	for t := f.Type; t != nil; t = t.Elem {
+		if t.Doc != "" || t.Hint != "" && t.Kind != model.Known && t.Kind != model.Free {
+			return true
+		}
+	}
+	inner := f.Type.Innermost()
+	return f.Description != "" || inner.Rules.Enum != nil || inner.Def != nil
+}
+
+// afterEntryName matches what follows the name in "limit: rows to return" or "limit (int) - rows to return".
+var afterEntryName = regexp.MustCompile("^[`*]*( ?\\([^)]*\\))?(:| -) +\\S")
+
+// hasEntry reports whether a line of the description starts with the name and explains it.
+func hasEntry(description, name string) bool {
+	for line := range strings.Lines(description) {
+		rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t-*`"), name)
+		if ok && afterEntryName.MatchString(rest) {
+			return true
+		}
+	}
+	return false
+}
+
 func (r reporter) description(def *model.Def, f *model.Field) {
 	inner := f.Type.Innermost()
-	hasTypeDoc := false
-	for t := f.Type; t != nil; t = t.Elem {
-		hasTypeDoc = hasTypeDoc || t.Doc != "" || t.Hint != "" && t.Kind != model.Known && t.Kind != model.Free
-	}
-	undescribed := f.Description == "" && !hasTypeDoc && inner.Rules.Enum == nil && inner.Def == nil
-	switch {
-	case undescribed && f.Param != "":
-		r.warn(f.Pos, paramDescription, `%s has no description; say what it means with //toolgen:param %s description="…"`, f.Name, f.Param)
-	case undescribed:
-		r.warn(f.Pos, paramDescription, "%s has no description; say in a comment what it means, with its unit or an example", f.Name)
-	case restates(f.Description, f.Name) && inner.Rules.Enum == nil && inner.Def == nil:
+	if restates(f.Description, f.Name) && inner.Rules.Enum == nil && inner.Def == nil {
 		r.warn(f.Pos, restatesName, "the description of %s only repeats its name; add its unit, its form or an example", f.Name)
 	}
 	if f.Generated {
@@ -102,7 +131,7 @@ func endsIn(re *syntax.Regexp, anchor syntax.Op) bool {
 
 // defaultPhrase captures the value in "defaults to 5", and the word after it if there is one.
 var defaultPhrase = regexp.MustCompile(`(?i)\bdefault(?:s to|s? is| value is| value:|s?:| of| =|s? )\s*` +
-	`(` + quotedWord + `|-?[\w.]*\w)(\s*\w+)?`)
+	`(` + quotedWord + `|-?[\w.]*\w)([\s'’]*\w+)?`)
 
 // statedDefault returns a default that the field could declare, and that is not its zero value.
 func statedDefault(description string, form *model.Type) string {

@@ -20,6 +20,7 @@ func (r reporter) tool(t *schema.Tool) {
 	case isTool && restates(t.Description, t.Name):
 		r.warn(t.Pos, restatesName, "the description of %s only repeats its name; say what it returns, and when to use it", t.Name)
 	}
+	r.undescribed(t.Tool)
 	if isTool && !hasVerb(t.Name) {
 		r.warn(t.Pos, nameVerb, "the name %s has no verb; say what the tool does, as in get_%[1]s, with name=", t.Name)
 	}

@@ -78,8 +78,13 @@ func meaning(name string) string {
 var otherLanguages = wordSet("de del la las los el para por le les des du der und di")
 
 // hasVerb gives the benefit of the doubt to any word that can be a verb, or is built like one.
+// It also takes a name that says its action in another way: csv_to_json, or page_reader.
 func hasVerb(name string) bool {
-	return slices.ContainsFunc(model.Words(name), func(word string) bool {
+	words := model.Words(name)
+	if slices.Index(words, "to") > 0 || len(words) > 1 && namesDoer(words[len(words)-1]) {
+		return true
+	}
+	return slices.ContainsFunc(words, func(word string) bool {
 		if otherLanguages[word] {
 			return true
 		}
@@ -94,31 +99,46 @@ func hasVerb(name string) bool {
 	})
 }
 
+// commonThings are built like the doer of a verb, but in a name they are what a tool acts on.
+var commonThings = wordSet("user server folder provider player driver manager seller buyer reviewer subscriber follower")
+
+// namesDoer reports whether a word is made from a verb as reader, merger, getter and validator are.
+func namesDoer(word string) bool {
+	if commonThings[word] || len(word) < 5 || !strings.HasSuffix(word, "er") && !strings.HasSuffix(word, "or") {
+		return false
+	}
+	root := word[:len(word)-2]
+	last := len(root) - 1
+	return verbs[root] || verbs[root+"e"] || root[last] == root[last-1] && verbs[root[:last]]
+}
+
 var verbs = wordSet(`
 	abort accept ack acknowledge acquire activate adapt add adjust advance aggregate alert align allocate allow alter amend
 	analyse annotate announce answer append apply approve archive arrange ask assemble assert assess assign associate attach
-	audit authenticate backup ban begin bid bill bind block book boost borrow broadcast browse build bump buy calc calculate
-	call can cancel capture cast change charge chat check checkout choose cite claim clean clear click clip clone close collect
-	combine comment commit compare compile complete compose compress compute concat configure confirm connect consume contact
-	continue control convert copy correct count crawl create crop crypt curl cut debug decide decline decode decrypt define
-	delegate delete deliver deny deploy deposit derive describe design destroy detach detect determine diagnose dial diff
-	disable discard discover dismiss dispatch display divide do download draft drag drain draw drive drop dump duplicate echo
-	edit eject email embed emit enable encode encrypt end enqueue enroll ensure enter erase escalate estimate eval evaluate
-	evict examine exchange exec execute exists exit expand expire explain explore export extend extract fetch file fill filter
-	find finish fit fix flag flush fold follow forecast forget fork format forward freeze gather gen generate get give glob go
-	grade grant greet grep group guess halt handle handoff handover has hash help hide hold hover import increase increment
-	index infer ingest init initiate inject inquire insert inspect install interpret invite invoke is issue join jump keep kick
-	kill label launch learn leave lend like link lint list listen load locate lock log login logout look lookup lower ls make
-	manage map mark match measure merge message migrate mint mix monitor mount move multiply mute navigate note obtain open
-	order paint park parse paste patch pause pay perform pick pin ping place plan play plot poll pop post predict prepare
-	prepend press preview print probe process produce promote propose provide provision prune publish pull purchase purge push
-	put query queue quit quote raise rank rate react read reboot recall receive recommend reconcile record recover redact redeem
-	reduce refine refresh refund register reject release remember remind remove rename render renew rent repair repeat replace
-	reply report request reserve reset resize resolve respond restore resume retrieve retry return reverse revert review revoke
-	roll rollback rotate round route run sample save say scale scan schedule score scrape screenshot scroll search seek select
-	sell send serve set settle setup shake share shift ship show shut shutdown sign simulate skip sleep snooze solve sort spawn
-	speak split stage star start stash stop store stream submit subscribe subtract suggest sum suspend swap switch sync tag tail
-	take talk tap tell terminate test think toggle touch trace track trade train transcribe transfer transform translate trigger
-	trim truncate try tune turn type undo update upgrade upload upsert use validate view visit void vote wait wake walk warn
-	watch wipe withdraw wrap write zip zoom
+	audit authenticate backup ban begin bid bill bind block blur book boost borrow broadcast browse build bump buy calc
+	calculate call can cancel capture cast change charge chat check checkout choose cite claim clean clear click clip clone
+	close collect combine comment commit compare compile complete compose compress compute concat conclude configure confirm
+	connect consult consume contact continue control convert copy correct count crawl create crop crypt curl cut debug decide
+	decline decode decrypt define delegate delete deliver deny deploy deposit derive describe design destroy detach detect
+	determine diagnose dial diff disable discard discover dismiss dispatch display divide do download draft drag drain draw
+	drive drop dump duplicate echo edit eject email embed emit enable encode encrypt end enqueue enroll ensure enter erase
+	escalate estimate eval evaluate evict examine exchange exec execute exists exit expand expect expire explain explore export
+	extend extract fetch file fill filter find finish fit fix flag flip flush fold follow forecast forget fork format forward
+	freeze gather gen generate geocode get give glob go grade grant greet grep group guess halt handle handoff handover harvest
+	has hash help hide highlight hold hover import increase increment index infer ingest init initiate inject inquire insert
+	inspect install interact interpret investigate invite invoke is issue join jump keep kick kill label launch learn leave lend
+	like link lint list listen load locate lock log login logout look lookup lower ls make manage map mark match measure merge
+	message migrate mint mix mock monitor mount move multiply mute navigate new note obtain open order paint park parse paste
+	patch pause pay perform pick pin ping place plan play plot poll pop populate post predict prepare prepend press preview
+	print probe process produce promote propose protect provide provision prune publish pull purchase purge push put query queue
+	quit quote raise rank rate react read rebase reboot recall receive recommend reconcile record recover redact redeem reduce
+	refine refresh refund register reject relay release remember remind remove rename render renew rent repair repeat replace
+	reply report request research reserve reset resize resolve respond restore resume retrieve retry return reverse revert
+	review revoke roll rollback rotate round route run sample save say scale scan schedule score scrape screenshot scroll search
+	seek select sell send serve set settle setup shake share shift ship shorten show shuffle shut shutdown sign simulate sketch
+	skip sleep snooze solve sort spawn speak spell split squash stage star start stash stitch stop store stream strip study
+	submit subscribe subtract suggest sum survey suspend swap switch sync tag tail take talk tally tap tell terminate test think
+	throttle tidy toggle touch trace track trade train transcribe transfer transform translate trigger trim truncate try tune
+	turn type undo update upgrade upload upsert use validate view visit void vote wait wake walk warn watch whois wipe withdraw
+	wrap write zip zoom
 `)
