@@ -32,13 +32,14 @@ var (
 	// These are matched against the part of a sentence that comes before a list.
 	announcesChoice = regexp.MustCompile(`\b(one of( the following| these)?|either|(must|can|should|may) be|(options|choices)( are)?|` +
 		`(allowed|valid|possible|supported|accepted|available)( \w+)?( are)?)[\s:(\[]*$`)
-	pointsElsewhere = regexp.MustCompile(`\b(not|cannot|never|except|excluding|unless|if|when|requires?|ignored|see|contains?|containing)\b|` +
-		`n't\b|\b(with|without|from|by|than|of|via|after|before|between)( either)?\s*$`)
-	givesExamples = regexp.MustCompile(`\b(eg|ex|such as|examples?|like|includes?|including|for instance|common|commonly|typical|typically|` +
-		`usually|popular|separated|format is|in the form|in the format)\b`)
+	pointsElsewhere = regexp.MustCompile(`\b(not|cannot|never|except|excluding|unless|if|when|requires?|ignored|see)\b|` +
+		`\bcontain|n't\b|\b(with|without|from|by|than|of|via|after|before|between)( either)?\s*$`)
+	givesExamples = regexp.MustCompile(`\b(eg|ex|such as|examples?|like|includes?|including|for instance|common|commonly|` +
+		`typical|typically|usually|popular|separated|format is|in the form|in the format)\b`)
 
 	// These are matched against the part that comes after it.
-	goesOn     = regexp.MustCompile(`^,?\s*(or|and)\s|\b(etc|or any|or other|and more|and so on|for example|among others|separated)\b|\.\.\.|…`)
+	goesOn = regexp.MustCompile(`^,?\s*(or|and)\s|` +
+		`\b(etc|or any|or other|and more|and so on|for example|among others|separated)\b|\.\.\.|…`)
 	endsClause = regexp.MustCompile(`^ ?($|[.;)\]\n])`)
 )
 

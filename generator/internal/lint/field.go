@@ -31,9 +31,11 @@ func (r reporter) undescribed(t *model.Tool) {
 			switch {
 			case isDescribed(f) || hasEntry(t.Description, f.Name):
 			case f.Param != "":
-				r.warn(f.Pos, paramDescription, `%s has no description; say what it means with //toolgen:param %s description="…"`, f.Name, f.Param)
+				r.warn(f.Pos, paramDescription,
+					`%s has no description; say what it means with //toolgen:param %s description="…"`, f.Name, f.Param)
 			default:
-				r.warn(f.Pos, paramDescription, "%s has no description; say in a comment what it means, with its unit or an example", f.Name)
+				r.warn(f.Pos, paramDescription,
+					"%s has no description; say in a comment what it means, with its unit or an example", f.Name)
 			}
 		}
 	}
