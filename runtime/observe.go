@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/toolgen/toolgen/runtime/internal/clip"
@@ -77,7 +78,7 @@ func (w *watch) end(ctx context.Context, c *config, a *attempt, result *Result) 
 	}
 	record := a.record(*result)
 	if c.logger != nil {
-		c.logCall(ctx, record, len(result.Text()))
+		c.logCall(ctx, record, len(result.Text()), a.replayAttrs(record))
 	}
 	for _, end := range slices.Backward(w.ends) {
 		c.guard(ctx, a.call.Name, func() { end(record) })
@@ -105,7 +106,7 @@ func (a *attempt) record(result Result) Record {
 			r.Arguments = a.report.Redacted
 		}
 	}
-	r.Arguments = validText(clip.Ellipsis(r.Arguments, maxLoggedArguments))
+	r.Arguments = loggable(r.Arguments)
 	if a.report != nil && a.route.hasSecrets() {
 		r.Result = a.masked(result)
 	}
@@ -115,7 +116,26 @@ func (a *attempt) record(result Result) Record {
 	return r
 }
 
-func (c *config) logCall(ctx context.Context, r Record, size int) {
+func loggable(arguments string) string {
+	return validText(clip.Ellipsis(arguments, maxLoggedArguments))
+}
+
+// replayAttrs says how to read a record's arguments, where their text does not show it.
+func (a *attempt) replayAttrs(r Record) []slog.Attr {
+	var attrs []slog.Attr
+	if a.route.group != nil && a.tool != nil {
+		attrs = append(attrs, slog.String("tool_group", a.tool.spec.Group))
+	}
+	if a.tool != nil && a.tool.config.target != "" {
+		attrs = append(attrs, slog.String("tool_target", string(a.tool.config.target)))
+	}
+	if strings.Contains(r.Arguments, redaction) {
+		attrs = append(attrs, slog.Bool("arguments_redacted", r.Arguments != loggable(a.call.Arguments)))
+	}
+	return attrs
+}
+
+func (c *config) logCall(ctx context.Context, r Record, size int, forReplay []slog.Attr) {
 	result := r.Result
 	attrs := []slog.Attr{
 		slog.String("tool", cmp.Or(r.Spec.Name, clip.Ellipsis(result.Call.Name, maxLoggedName))),
@@ -127,6 +147,7 @@ func (c *config) logCall(ctx context.Context, r Record, size int) {
 		slog.Int("result_bytes", size),
 		slog.Int("result_tokens", (size+bytesPerToken-1)/bytesPerToken),
 	}
+	attrs = append(attrs, forReplay...)
 	if len(result.Repairs) > 0 {
 		attrs = append(attrs, slog.Any("repairs", result.Repairs))
 	}
