@@ -1,0 +1,57 @@
+package runtimetest
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+const seedVariable = "TOOLGEN_SEED"
+
+// Exercise runs the handlers of a set's readonly tools, and of the tools or groups that are named, with valid
+// calls made from their schemas. It fails the test for a panic, an internal error, a timeout or a result that
+// breaks its output schema, and shows the smallest call that it can find for each. It also fails for a tool
+// whose handler it could not reach. Any other [*runtime.Error] is a proper answer.
+//
+// Approval, fallbacks and once-only records are set aside; checks and middleware run.
+// The calls are the same every time, unless the environment's TOOLGEN_SEED gives another number than 1.
+func Exercise(t testing.TB, tools *runtime.Toolset, names ...string) {
+	t.Helper()
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv(seedVariable), "1"), 10, 64)
+	if err != nil {
+		t.Errorf("runtimetest: %s must be a whole number: %v", seedVariable, err)
+		return
+	}
+	if _, err := tools.SpecsFor(runtime.OpenAI); err != nil {
+		t.Errorf("runtimetest: %v", err)
+		return
+	}
+	var chosen []runtime.Spec
+	var known []string
+	// Filter sees the tools of a group one by one, which Specs does not.
+	tools.Filter(func(spec runtime.Spec) bool {
+		group := cmp.Or(spec.Group, spec.Name)
+		known = append(known, spec.Name, group)
+		if spec.ReadOnly || slices.Contains(names, spec.Name) || slices.Contains(names, group) {
+			chosen = append(chosen, spec)
+		}
+		return false
+	})
+	slices.Sort(known)
+	known = slices.Compact(known)
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			t.Errorf("runtimetest: the set has no tool or group %q; it has %q", name, known)
+		}
+	}
+	if len(chosen) == 0 && len(names) == 0 {
+		t.Errorf("runtimetest: no tool is readonly, so none ran; name those that are safe to run, of %q", known)
+	}
+	for _, spec := range chosen {
+		exerciseTool(t, tools, spec, seed)
+	}
+}
