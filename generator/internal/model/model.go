@@ -58,6 +58,8 @@ type Tool struct {
 	Handler Handler
 	// Server lists the paths of the fields that the program supplies, as Refine takes them.
 	Server []string
+	// Unread lists the fields that the handler ignores. It is nil unless the directive is on the handler's own source.
+	Unread []Unread
 	// DescribeResult is nil unless the handler returns JSON. It is a function because few packages need that work done.
 	DescribeResult func() *Result
 

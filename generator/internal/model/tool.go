@@ -48,6 +48,9 @@ func (b *builder) tool(d load.Directive) *Tool {
 	if function != nil {
 		b.handler(tool, function.Signature(), d)
 	}
+	if function != nil && d.Func != nil {
+		tool.Unread = b.unreadBy(tool, d.Func, function.Signature())
+	}
 	if d.Method != nil {
 		comment = cmp.Or(d.Method.Doc, b.program.Comment(function.Pos()).Text)
 	}
