@@ -1,6 +1,7 @@
 // Package protobuf offers handlers that take protobuf messages as they are.
+// They stand in for a carrier, and read only a few fields.
 //
-//toolgen:package reads=protobuf targets=gemini,mcp
+//toolgen:package reads=protobuf targets=gemini,mcp nolint=unused-param
 package protobuf
 
 //go:generate go tool toolgen

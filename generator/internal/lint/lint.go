@@ -30,12 +30,17 @@ const (
 	credential       = "credential"
 	budget           = "budget"
 	propertyName     = "property-name"
+	unusedParam      = "unused-param"
+	templateText     = "template-text"
+	paramSpelling    = "param-spelling"
+	paramType        = "param-type"
 	everything       = "all"
 )
 
 var rules = []string{
 	toolDescription, paramDescription, restatesName, nameVerb, nearDuplicate, tooManyTools, enumCase, undeclaredEnum,
 	undeclaredDef, deepNesting, unanchored, secretText, credential, budget, propertyName,
+	unusedParam, templateText, paramSpelling, paramType,
 	model.RuleUnenforced, model.RuleForeignEnum, model.RuleGoForm, model.RuleBuildConstraint, model.RuleUnusedDirective,
 	model.RuleResult, model.RuleHiddenField, model.RuleForeignName, everything,
 }
@@ -46,8 +51,12 @@ type reporter struct {
 	silenced []string
 }
 
+func (r reporter) silences(rule string) bool {
+	return slices.Contains(r.silenced, rule) || slices.Contains(r.silenced, everything)
+}
+
 func (r reporter) warn(pos token.Pos, rule, format string, args ...any) {
-	if !slices.Contains(r.silenced, rule) && !slices.Contains(r.silenced, everything) {
+	if !r.silences(rule) {
 		r.diags.Warn(pos, rule, fmt.Sprintf(format, args...))
 	}
 }
@@ -68,16 +77,21 @@ func Run(pkg *model.Package, tools []*schema.Tool, diags *diag.List) {
 	reviewed := map[review]bool{}
 	for _, tool := range tools {
 		checkRuleNames(tool.Pos, tool.NoLint, diags)
-		r.on(tool.Tool).tool(tool)
+		own := r.on(tool.Tool)
+		own.tool(tool)
+		own.unused(tool.Tool)
+		own.unfilled(tool.Pos, tool.Name, tool.Description, tool.Title)
 		for _, def := range tool.Args.OfferedDefs() {
 			if key := (review{def, strings.Join(tool.NoLint, ",")}); !reviewed[key] {
 				reviewed[key] = true
-				r.on(tool.Tool).definition(pkg, def)
+				own.definition(pkg, def)
+				own.unfilledFields(def)
 			}
 		}
 	}
 	for _, set := range sets(tools) {
 		r.set(set)
+		r.consistency(set)
 	}
 }
 
