@@ -19,15 +19,15 @@ const seedVariable = "TOOLGEN_SEED"
 //
 // Approval, fallbacks and once-only records are set aside; checks and middleware run.
 // The calls are the same every time, unless the environment's TOOLGEN_SEED gives another number than 1.
-func Exercise(t testing.TB, tools *runtime.Toolset, names ...string) {
-	t.Helper()
+func Exercise(tb testing.TB, tools *runtime.Toolset, names ...string) {
+	tb.Helper()
 	seed, err := strconv.ParseUint(cmp.Or(os.Getenv(seedVariable), "1"), 10, 64)
 	if err != nil {
-		t.Errorf("runtimetest: %s must be a whole number: %v", seedVariable, err)
+		tb.Errorf("runtimetest: %s must be a whole number: %v", seedVariable, err)
 		return
 	}
 	if _, err := tools.SpecsFor(runtime.OpenAI); err != nil {
-		t.Errorf("runtimetest: %v", err)
+		tb.Errorf("runtimetest: %v", err)
 		return
 	}
 	var chosen []runtime.Spec
@@ -45,13 +45,13 @@ func Exercise(t testing.TB, tools *runtime.Toolset, names ...string) {
 	known = slices.Compact(known)
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			t.Errorf("runtimetest: the set has no tool or group %q; it has %q", name, known)
+			tb.Errorf("runtimetest: the set has no tool or group %q; it has %q", name, known)
 		}
 	}
 	if len(chosen) == 0 && len(names) == 0 {
-		t.Errorf("runtimetest: no tool is readonly, so none ran; name those that are safe to run, of %q", known)
+		tb.Errorf("runtimetest: no tool is readonly, so none ran; name those that are safe to run, of %q", known)
 	}
 	for _, spec := range chosen {
-		exerciseTool(t, tools, spec, seed)
+		exerciseTool(tb, tools, spec, seed)
 	}
 }

@@ -28,6 +28,7 @@ func (e *exerciseTB) Errorf(format string, args ...any) {
 }
 
 func exerciseFailures(t *testing.T, tools *runtime.Toolset, names ...string) []string {
+	t.Helper()
 	fake := &exerciseTB{TB: t}
 	runtimetest.Exercise(fake, tools, names...)
 	return fake.failures
@@ -182,6 +183,7 @@ func TestExerciseFollowsARefinement(t *testing.T) {
 }
 
 func plotted(t *testing.T) []edges.PlotArgs {
+	t.Helper()
 	var calls []edges.PlotArgs
 	runtimetest.Exercise(t, edges.PlotTool(func(_ context.Context, args edges.PlotArgs) (string, error) {
 		calls = append(calls, args)

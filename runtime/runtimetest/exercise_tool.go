@@ -42,16 +42,16 @@ const kindTimeout = "a timeout"
 
 func (f fault) id() string { return f.kind + " " + f.site }
 
-func exerciseTool(t testing.TB, tools *runtime.Toolset, spec runtime.Spec, seed uint64) {
-	t.Helper()
+func exerciseTool(tb testing.TB, tools *runtime.Toolset, spec runtime.Spec, seed uint64) {
+	tb.Helper()
 	e, err := newExercised(tools, spec)
 	if err != nil {
-		t.Errorf("%s: %v", spec.Name, err)
+		tb.Errorf("%s: %v", spec.Name, err)
 		return
 	}
 	calls := e.input.Cover(seed, e.isValid)
 	if len(calls) == 0 {
-		t.Errorf("%s: found no valid call, so the handler did not run (%s=%d); give its parameters examples\n%s",
+		tb.Errorf("%s: found no valid call, so the handler did not run (%s=%d); give its parameters examples\n%s",
 			spec.Name, seedVariable, seed, e.refusal)
 		return
 	}
@@ -60,7 +60,7 @@ func exerciseTool(t testing.TB, tools *runtime.Toolset, spec runtime.Spec, seed 
 	var lastFailure error
 	timeLeft := shrinkingTime
 	for _, arguments := range calls {
-		result := e.set.Call(t.Context(), runtime.Call{Name: spec.Name, Arguments: arguments})
+		result := e.set.Call(tb.Context(), runtime.Call{Name: spec.Name, Arguments: arguments})
 		if result.Err == nil {
 			succeeded++
 		} else {
@@ -72,9 +72,9 @@ func exerciseTool(t testing.TB, tools *runtime.Toolset, spec runtime.Spec, seed 
 		}
 		found[f.id()] = true
 		start := time.Now()
-		smallest, shown := e.shrink(t.Context(), timeLeft, arguments, *f)
+		smallest, shown := e.shrink(tb.Context(), timeLeft, arguments, *f)
 		timeLeft -= time.Since(start)
-		t.Errorf("%s: %s (%s=%d)\ncall: %s\n%s", spec.Name, f.kind, seedVariable, seed, clip.Ellipsis(smallest, longestShown), shown.detail)
+		tb.Errorf("%s: %s (%s=%d)\ncall: %s\n%s", spec.Name, f.kind, seedVariable, seed, clip.Ellipsis(smallest, longestShown), shown.detail)
 		// Every further timeout would cost as long again.
 		if f.kind == kindTimeout || len(found) == mostFaults {
 			return
@@ -83,9 +83,9 @@ func exerciseTool(t testing.TB, tools *runtime.Toolset, spec runtime.Spec, seed 
 	switch {
 	case len(found) > 0:
 	case e.Runs.Load() == 0:
-		t.Errorf("%s: a check or middleware kept all %d valid calls from the handler; last error: %v", spec.Name, len(calls), lastFailure)
+		tb.Errorf("%s: a check or middleware kept all %d valid calls from the handler; last error: %v", spec.Name, len(calls), lastFailure)
 	default:
-		t.Logf("%s: %d valid calls, of which %d succeeded", spec.Name, len(calls), succeeded)
+		tb.Logf("%s: %d valid calls, of which %d succeeded", spec.Name, len(calls), succeeded)
 	}
 }
 

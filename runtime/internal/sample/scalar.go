@@ -56,7 +56,9 @@ func openValues() []any {
 }
 
 func (d *draw) scalar(n node, name any, place string) (any, bool) {
-	fits := func(value any) bool { return hasType(value, name) && d.schema.brokenKeyword(n, value) == "" && n.isInRange(value) }
+	fits := func(value any) bool {
+		return hasType(value, name) && d.schema.brokenKeyword(n, value) == "" && n.isInRange(value)
+	}
 	isFree := !slices.ContainsFunc(d.forced, func(c choice) bool { return c.place == place })
 	if isFree && d.lean == proven && d.provenScalars[place] != nil {
 		return d.provenScalars[place], true
