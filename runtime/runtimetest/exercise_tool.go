@@ -74,7 +74,8 @@ func exerciseTool(tb testing.TB, tools *runtime.Toolset, spec runtime.Spec, seed
 		start := time.Now()
 		smallest, shown := e.shrink(tb.Context(), timeLeft, arguments, *f)
 		timeLeft -= time.Since(start)
-		tb.Errorf("%s: %s (%s=%d)\ncall: %s\n%s", spec.Name, f.kind, seedVariable, seed, clip.Ellipsis(smallest, longestShown), shown.detail)
+		tb.Errorf("%s: %s (%s=%d)\ncall: %s\n%s",
+			spec.Name, f.kind, seedVariable, seed, clip.Ellipsis(smallest, longestShown), shown.detail)
 		// Every further timeout would cost as long again.
 		if f.kind == kindTimeout || len(found) == mostFaults {
 			return
