@@ -120,7 +120,7 @@ func (b *builder) record(u *usage, t types.Type, reads ...load.Read) {
 		object, index, _ := types.LookupFieldOrMethod(t, true, b.source.Types, name)
 		owner, ownerType := u, t
 		for _, i := range index[:max(len(index)-1, 0)] {
-			ownerType, _ = dereference(ownerType)
+			ownerType, _ = dereference(ownerType.Underlying())
 			embedded := ownerType.Underlying().(*types.Struct).Field(i)
 			owner, ownerType = owner.at(embedded.Name()), embedded.Type()
 		}
