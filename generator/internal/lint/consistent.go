@@ -63,8 +63,8 @@ func (r reporter) consistency(set []*schema.Tool) {
 		}
 	}
 	spellings.eachOdd(func(odd, usual usage) {
-		r.warn(odd.field.Pos, paramSpelling, "%s has %s where %s has %s, and a model will carry one spelling over to the other; name both %[4]s",
-			odd.tool.Name, odd.way, usual.tool.Name, usual.way)
+		r.warn(odd.field.Pos, paramSpelling, "%s has %s where %s has %s, and a model will carry one spelling over to the other; "+
+			"name both %[4]s", odd.tool.Name, odd.way, usual.tool.Name, usual.way)
 	})
 	kinds.eachOdd(func(odd, usual usage) {
 		r.warn(odd.field.Pos, paramType, "%s is %s in %s but %s in %s, and a model will send one for the other; "+
