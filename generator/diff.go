@@ -24,7 +24,9 @@ type Difference struct {
 }
 
 // Unannounced reports whether the change is breaking, the tool's version did not rise, and it was not accepted.
-func (d Difference) Unannounced() bool { return d.Kind == compare.Breaking && !d.Versioned && !d.Accepted }
+func (d Difference) Unannounced() bool {
+	return d.Kind == compare.Breaking && !d.Versioned && !d.Accepted
+}
 
 // AcceptRemovals marks the removal of these tools or outputs as deliberate. Their other changes still count.
 func AcceptRemovals(differences []Difference, names ...string) {
