@@ -12,12 +12,17 @@ type Option func(*settings)
 
 type settings struct {
 	relaxReadOnly, relaxAsNeeded bool
-	edits                        []func(runtime.Spec, *anthropic.ToolParam)
-	request                      []option.RequestOption
+	// A pointer keeps the struct comparable, which it was when Option was released.
+	*additions
+}
+
+type additions struct {
+	edits   []func(runtime.Spec, *anthropic.ToolParam)
+	request []option.RequestOption
 }
 
 func settingsOf(options []Option) settings {
-	var s settings
+	s := settings{additions: &additions{}}
 	for _, apply := range options {
 		apply(&s)
 	}
