@@ -8,14 +8,22 @@ BIN      := $(CURDIR)/.cache/bin
 GOLANGCI := $(BIN)/golangci-lint
 APIDIFF  := $(BIN)/apidiff
 
-.PHONY: demo test lint api api-update interop bench fuzz
+.PHONY: demo quick test race lint api api-update interop bench fuzz
 
 demo:
 	cd examples && go generate ./orders && go tool toolgen list ./orders && go tool toolgen schema ./orders && go run ./demo
 
+quick:
+	go test ./...
+
 test:
 	@command -v redis-server >/dev/null || echo "SKIP runtime/redistool: redis-server is not installed"
 	@set -e; for module in $(MODULES); do go -C $$module test -count=1 $(TESTFLAGS) ./...; done
+
+# Only where toolgen runs goroutines of its own, since the detector has every SDK compiled once more.
+race:
+	go test -race -count=1 ./runtime/...
+	@set -e; for name in mcp redis; do go -C runtime/$${name}tool test -race -count=1 .; done
 
 lint: $(GOLANGCI)
 	@set -e; for module in $(MODULES); do \
@@ -40,8 +48,7 @@ api-update: $(APIDIFF)
 # From examples, the adapters' own tests run against the recent SDKs that it requires.
 interop:
 	cd examples/interop && npm ci --ignore-scripts --loglevel=error
-	@set -e; for name in openai anthropic gemini mcp; do go -C runtime/$${name}tool test .; done
-	go -C examples test $(foreach name,openai anthropic gemini mcp,$(MODULE)/runtime/$(name)tool)
+	go -C examples test $(foreach name,openai anthropic gemini,$(MODULE)/runtime/$(name)tool)
 	go -C examples test -tags interop -count=1 -v ./interop
 
 bench:
