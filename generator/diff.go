@@ -2,8 +2,6 @@ package generator
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/compare"
 )
@@ -19,24 +17,10 @@ type Difference struct {
 	Message string `json:"message"`
 	// Versioned says that the tool's version rose.
 	Versioned bool `json:"versioned,omitempty"`
-	// Accepted says that this is a removal which [AcceptRemovals] was told of.
-	Accepted bool `json:"accepted,omitempty"`
 }
 
-// Unannounced reports whether the change is breaking, the tool's version did not rise, and it was not accepted.
-func (d Difference) Unannounced() bool {
-	return d.Kind == compare.Breaking && !d.Versioned && !d.Accepted
-}
-
-// AcceptRemovals marks the removal of these tools or outputs as deliberate. Their other changes still count.
-func AcceptRemovals(differences []Difference, names ...string) {
-	for i, d := range differences {
-		name, _, _ := strings.Cut(strings.TrimPrefix(d.Tool, compare.OutputPrefix), "@")
-		if d.Path == "" && d.Message == compare.Removed && slices.Contains(names, name) {
-			differences[i].Accepted = true
-		}
-	}
-}
+// Unannounced reports whether the change is breaking and the tool's version did not rise.
+func (d Difference) Unannounced() bool { return d.Kind == compare.Breaking && !d.Versioned }
 
 // Diff compares the contents of two tools_gen.json files.
 func Diff(before, after []byte) ([]Difference, error) {
@@ -50,9 +34,7 @@ func Diff(before, after []byte) ([]Difference, error) {
 	}
 	differences := []Difference{}
 	for _, change := range compare.Manifests(old, current) {
-		differences = append(differences, Difference{
-			Tool: change.Tool, Path: change.Path, Kind: change.Kind, Message: change.Message, Versioned: change.Versioned,
-		})
+		differences = append(differences, Difference(change))
 	}
 	return differences, nil
 }

@@ -113,24 +113,41 @@ func diff(o *options, files []string) error {
 	if err := errors.Join(errBefore, errAfter); err != nil {
 		return err
 	}
-	differences, err := generator.Diff(before, after)
+	found, err := generator.Diff(before, after)
 	if err != nil {
 		return fmt.Errorf("cannot compare %s with %s: %w", files[0], files[1], err)
 	}
-	generator.AcceptRemovals(differences, strings.Split(o.removed, ",")...)
+	differences := acceptRemovals(found, strings.Split(o.removed, ","))
 	if o.json {
 		err = printJSON(differences)
 	} else {
 		err = printDifferences(differences)
 	}
-	if err == nil && slices.ContainsFunc(differences, generator.Difference.Unannounced) {
+	if err == nil && slices.ContainsFunc(differences, difference.fails) {
 		return errors.New("what worked before no longer does; undo the breaking changes, raise version= on those tools, " +
 			"or name a tool that is gone on purpose with -removed")
 	}
 	return err
 }
 
-func printDifferences(differences []generator.Difference) error {
+type difference struct {
+	generator.Difference
+	// Accepted says that this is the removal of a tool that -removed names.
+	Accepted bool `json:"accepted,omitempty"`
+}
+
+func (d difference) fails() bool { return d.Unannounced() && !d.Accepted }
+
+func acceptRemovals(found []generator.Difference, names []string) []difference {
+	differences := make([]difference, len(found))
+	for i, d := range found {
+		name, _, _ := strings.Cut(strings.TrimPrefix(d.Tool, "output "), "@")
+		differences[i] = difference{d, d.Path == "" && d.Message == "removed" && slices.Contains(names, name)}
+	}
+	return differences
+}
+
+func printDifferences(differences []difference) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, d := range differences {
 		if d.Kind == "breaking" && d.Versioned {

@@ -22,12 +22,6 @@ const (
 	Wording    = "wording"
 )
 
-// Removed is the message for a tool or output that is gone, and OutputPrefix comes before an output's name.
-const (
-	Removed      = "removed"
-	OutputPrefix = "output "
-)
-
 // Change is one difference.
 type Change struct {
 	Tool, Path, Kind, Message string
@@ -37,7 +31,7 @@ type Change struct {
 
 // Manifests returns the changes from before to after.
 func Manifests(before, after *Manifest) []Change {
-	return append(entries(before.Tools, after.Tools, ""), entries(before.Outputs, after.Outputs, OutputPrefix)...)
+	return append(entries(before.Tools, after.Tools, ""), entries(before.Outputs, after.Outputs, "output ")...)
 }
 
 func byName(list []*entry) map[string][]*entry {
@@ -59,7 +53,7 @@ func entries(before, after []*entry, prefix string) []Change {
 		}
 		c.after = successor(was, current[was.Name])
 		if c.after == nil {
-			c.add("", Breaking, Removed)
+			c.add("", Breaking, "removed")
 		} else {
 			matched[c.after] = true
 			c.settings()
