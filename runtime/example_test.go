@@ -7,82 +7,135 @@ import (
 	"log"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/fixture"
 	"github.com/toolgen/toolgen/runtime/runtimetest"
 )
 
-// In these examples, package fixture stands for one of yours that toolgen has been run on.
-
-func ExampleToolset_Call() {
-	tools := fixture.Harbour{}.Tools()
-	for _, arguments := range []string{`{"pier":"east"}`, `{"pier":"wset"}`} {
-		fmt.Println(tools.Call(context.Background(), runtime.Call{ID: "1", Name: "tide", Arguments: arguments}).Text())
-	}
-	// Output:
-	// {"pier":"east","id":0}
-	// {"error":"invalid_args","message":"The tool did not run. Correct the arguments and call it again.","issues":[{"path":"pier","message":"must be one of \"east\", \"west\", \"north\", got \"wset\"; did you mean \"west\"?"}]}
-}
-
-func ExampleToolset_CallAll() {
-	for _, result := range (fixture.Harbour{}).Tools().CallAll(context.Background(), []runtime.Call{
-		{ID: "a", Name: "list_piers"},
-		{ID: "b", Name: "tide", Arguments: `{"pier":"east","why":"missing"}`},
-	}) {
-		fmt.Println(result.Call.ID, result.Text())
-	}
-	// Output:
-	// a ["east","west"]
-	// b {"error":"not_found","message":"No such gauge."}
-}
-
-func ExampleToolset_Parse() {
-	args, err := fixture.Harbour{}.Tools().Parse(runtime.Call{Name: "tide", Arguments: `{"pier":"WEST","id":"7"}`})
-	fmt.Printf("%+v %v\n", args, err)
-	// Output: &{Why: Pier:west ID:7} <nil>
-}
-
-func ExampleApprover() {
-	tools := fixture.EraseTool(func(context.Context, fixture.EraseArgs) (string, error) { return "erased", nil })
-	tools = tools.With(runtime.Approver(func(_ context.Context, req runtime.Request) (runtime.Decision, error) {
-		if args, ok := req.Args.(*fixture.EraseArgs); ok && args.Customer == "test" {
-			return runtime.Allow, nil
-		}
-		return runtime.Defer, nil
-	}))
-	fmt.Println(tools.Call(context.Background(), runtime.Call{Name: "erase", Arguments: `{"customer":"test"}`}).Text())
-	fmt.Println(tools.Call(context.Background(), runtime.Call{Name: "erase", Arguments: `{"customer":"c_1"}`}).Code())
-	// Output:
-	// erased
-	// approval_pending
-}
+// Each example stands alone, so that it can be pasted and run. That is why its tools come from New, and not from generated code.
 
 func ExampleNew() {
-	ping, err := runtime.New(runtime.Spec{Name: "ping", Parameters: json.RawMessage(`{"type":"object"}`)},
-		func(context.Context, json.RawMessage) (any, error) { return "pong", nil })
-	if err != nil {
-		log.Fatal(err)
-	}
-	tools, err := runtime.Merge(fixture.Harbour{}.Tools().Named("tide"), ping)
+	spec := runtime.Spec{Name: "ping", Description: "Checks that the service is up.", Parameters: json.RawMessage(`{"type":"object"}`)}
+	tools, err := runtime.New(spec, func(context.Context, json.RawMessage) (any, error) { return "pong", nil })
 	if err != nil {
 		log.Fatal(err)
 	}
 	for _, spec := range tools.Specs() {
 		fmt.Println(spec.Name, spec.Strict)
 	}
+	// Output: ping false
+}
+
+// A failure is a result too, with a text for the model to read.
+func ExampleToolset_Call() {
+	// In your program, the set comes from the generated function Tools.
+	spec := runtime.Spec{Name: "find_order", Parameters: json.RawMessage(`{"type":"object"}`)}
+	tools, err := runtime.New(spec, func(context.Context, json.RawMessage) (any, error) {
+		return nil, &runtime.Error{Code: runtime.CodeNotFound, Message: "There is no such order."}
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	result := tools.Call(context.Background(), runtime.Call{ID: "1", Name: "find_order", Arguments: `{"id":"o_7"}`})
+	fmt.Println(result.Text())
+	// Output: {"error":"not_found","message":"There is no such order."}
+}
+
+// Each call gets one result, in the order of the calls.
+func ExampleToolset_CallAll() {
+	// In your program, the set comes from the generated function Tools.
+	spec := runtime.Spec{Name: "ping", Parameters: json.RawMessage(`{"type":"object"}`)}
+	tools, err := runtime.New(spec, func(context.Context, json.RawMessage) (any, error) { return "pong", nil })
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	calls := []runtime.Call{{ID: "a", Name: "ping"}, {ID: "b", Name: "reboot"}}
+	for _, result := range tools.CallAll(context.Background(), calls) {
+		if result.Code() != "" {
+			fmt.Println(result.Call.ID, "failed:", result.Code())
+			continue
+		}
+		fmt.Println(result.Call.ID, result.Text())
+	}
 	// Output:
-	// tide true
-	// ping false
+	// a pong
+	// b failed: unknown_tool
+}
+
+func ExampleApprover() {
+	// In your program, the tool has the directive "//toolgen:tool approve".
+	spec := runtime.Spec{Name: "erase", Approve: true, Parameters: json.RawMessage(`{"type":"object"}`)}
+	tools, err := runtime.New(spec, func(context.Context, json.RawMessage) (any, error) { return "erased", nil })
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	type adminKey struct{}
+	tools = tools.With(runtime.Approver(func(ctx context.Context, _ runtime.Request) (runtime.Decision, error) {
+		if ctx.Value(adminKey{}) == true {
+			return runtime.Allow, nil
+		}
+		return runtime.Defer, nil
+	}))
+	asAdmin := context.WithValue(context.Background(), adminKey{}, true)
+	fmt.Println(tools.Call(asAdmin, runtime.Call{Name: "erase"}).Text())
+	fmt.Println(tools.Call(context.Background(), runtime.Call{Name: "erase"}).Code())
+	// Output:
+	// erased
+	// approval_pending
 }
 
 func ExampleLoop_Run() {
-	model := runtimetest.NewModel(runtimetest.Call("list_piers", "{}"), runtimetest.Say("There are two."))
-	reply, err := runtime.Loop{Tools: fixture.Harbour{}.Tools()}.Run(context.Background(), model)
-	fmt.Println(model.Results()[0].Text(), reply.Text, err)
-	// Output: ["east","west"] There are two. <nil>
+	// In your program, the set comes from the generated function Tools, and the conversation from an adapter.
+	spec := runtime.Spec{Name: "ping", Parameters: json.RawMessage(`{"type":"object"}`)}
+	tools, err := runtime.New(spec, func(context.Context, json.RawMessage) (any, error) { return "pong", nil })
+	if err != nil {
+		log.Fatal(err)
+	}
+	conv := runtimetest.NewModel(runtimetest.Call("ping", "{}"), runtimetest.Say("The service is up."))
+
+	reply, err := runtime.Loop{Tools: tools}.Run(context.Background(), conv)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(conv.Results()[0].Text())
+	fmt.Println(reply.Text)
+	// Output:
+	// pong
+	// The service is up.
 }
 
-func ExampleOutput_Parse() {
-	verdict, err := fixture.VerdictOutput().Parse(`{"why":"it works","approve":true}`)
-	fmt.Printf("%+v %v\n", verdict, err)
-	// Output: {Why:it works Approve:true} <nil>
+// With OnEvent set, the text arrives in pieces while the model writes it.
+func ExampleLoop_onEvent() {
+	conv := runtimetest.NewModel(runtimetest.Say("Hello there."))
+	loop := runtime.Loop{OnEvent: func(e runtime.Event) {
+		if e.Kind == runtime.EventText {
+			fmt.Printf("[%s]", e.Text)
+		}
+	}}
+	if _, err := loop.Run(context.Background(), conv); err != nil {
+		log.Fatal(err)
+	}
+	// Output: [Hell][o th][ere.]
+}
+
+// A saved conversation can be loaded into a new one, in any process.
+func ExampleSave() {
+	conv := runtimetest.NewModel(runtimetest.Say("Your order has shipped."))
+	reply, err := runtime.Loop{}.Run(context.Background(), conv)
+	if err != nil {
+		log.Fatal(err)
+	}
+	saved, err := runtime.Save(conv, reply)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	later := runtimetest.NewModel()
+	loaded, err := runtime.Load(later, saved)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(loaded.Text)
+	// Output: Your order has shipped.
 }
