@@ -1,0 +1,2 @@
+// Tutorial is the agent that docs/tutorial.md builds. It needs no key.
+package main
