@@ -8,10 +8,9 @@ import (
 // TestGoTestCatchesStaleOutput uses a module that was installed as the README says, and never passes -count=1.
 func TestGoTestCatchesStaleOutput(t *testing.T) {
 	t.Parallel()
-	dir := newApp(t)
+	dir := pasteProgram(t)
 	shell(t, dir, []string{"CLONE=" + checkout}, documented(t, "README.md", "go mod edit -tool"))
-	imports := "package main\n\nimport (\n\"testing\"\n\n\"" + module + "/generator/generatortest\"\n)\n\n"
-	write(t, dir, map[string]string{"main_test.go": imports + documented(t, "README.md", "generatortest.Check")})
+	write(t, dir, map[string]string{"main_test.go": documented(t, "docs/tutorial.md", "generatortest.Check")})
 	if deps := shell(t, dir, nil, "go list -deps ."); strings.Contains(deps, module+"/generator") {
 		t.Errorf("the program has the generator in it:\n%s", deps)
 	}

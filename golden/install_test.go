@@ -61,13 +61,18 @@ func documented(t *testing.T, page, marker string) string {
 	return ""
 }
 
-// newApp returns a module outside the checkout that holds the README's example.
-func newApp(t *testing.T) string {
+// pasteProgram returns a directory outside the checkout that holds only the README's program, as it is written.
+func pasteProgram(t *testing.T) string {
 	t.Helper()
 	dir := t.TempDir()
-	write(t, dir, map[string]string{
-		"main.go": "package main\n\nimport (\n\"context\"\n\"fmt\"\n\n\"" + module + "/runtime\"\n)\n\n" + documented(t, "README.md", "//toolgen:tool"),
-	})
+	write(t, dir, map[string]string{"main.go": documented(t, "README.md", "//toolgen:tool")})
+	return dir
+}
+
+// newApp returns a module that holds the README's program and has not installed toolgen.
+func newApp(t *testing.T) string {
+	t.Helper()
+	dir := pasteProgram(t)
 	shell(t, dir, nil, "go mod init example.com/app")
 	return dir
 }
@@ -100,7 +105,7 @@ func init() { fmt.Println("added:", mcptool.AddTools(mcp.NewServer(&mcp.Implemen
 
 func TestInstallFromAClone(t *testing.T) {
 	t.Parallel()
-	dir, env := newApp(t), []string{"CLONE=" + checkout}
+	dir, env := pasteProgram(t), []string{"CLONE=" + checkout}
 	expectRefusal(t, shell(t, dir, env, documented(t, "README.md", "go mod edit -tool")))
 	expectAdapterWorks(t, dir, env, documented(t, "docs/install.md", "mcptool=$CLONE"))
 }
@@ -139,7 +144,7 @@ func TestInstallABinary(t *testing.T) {
 func TestCIRecipe(t *testing.T) {
 	needGit(t)
 	t.Parallel()
-	dir, env := newApp(t), []string{"CLONE=" + checkout}
+	dir, env := pasteProgram(t), []string{"CLONE=" + checkout}
 	shell(t, dir, env, documented(t, "README.md", "go mod edit -tool")+`
 		git init -qb main && git add . && git commit -qm first && git update-ref refs/remotes/origin/main HEAD`)
 	write(t, dir, map[string]string{"ci.sh": documented(t, "docs/command.md", "git show")})
