@@ -40,6 +40,7 @@ each target's limits.`, []string{"tags", "json"}, list},
 a valid call, a target or a tool's secrets are lost, and the tool's version did not rise.`, []string{"json", "removed"}, diff},
 	{"import", "FILE", `Prints annotated Go for the tools in an MCP tools/list result, or in an OpenAI or Anthropic
 tools array; "-" is standard input. Lists what it cannot express on standard error.`, []string{"package"}, importTools},
+	{"version", "", `Prints toolgen's version, or the revision that it was built from, and Go's.`, nil, printVersion},
 }
 
 type options struct {
@@ -140,15 +141,22 @@ func parse(flags *flag.FlagSet, args []string) ([]string, error) {
 
 func (c command) title() string { return strings.TrimSpace("toolgen " + c.name) }
 
+func (c command) usage() string {
+	if len(c.flags) == 0 {
+		return c.title()
+	}
+	return c.title() + " [flags] " + c.operands
+}
+
 func printHelp(c command, flags *flag.FlagSet) {
-	fmt.Printf("Usage: %s [flags] %s\n\n%s\n\n", c.title(), c.operands, c.help)
+	fmt.Printf("Usage: %s\n\n%s\n\n", c.usage(), c.help)
 	flags.SetOutput(os.Stdout)
 	flags.PrintDefaults()
 	if c.name != "" {
 		return
 	}
 	for _, other := range commands[1:] {
-		fmt.Printf("\n%s [flags] %s\n    %s\n", other.title(), other.operands, strings.ReplaceAll(other.help, "\n", "\n    "))
+		fmt.Printf("\n%s\n    %s\n", other.usage(), strings.ReplaceAll(other.help, "\n", "\n    "))
 	}
 	fmt.Println("\nThe exit code is 0 on success, 1 on failure and 2 on wrong usage. \"toolgen COMMAND -h\" lists a command's flags.")
 }
