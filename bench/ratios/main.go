@@ -59,6 +59,7 @@ func main() {
 	}
 	printParse(r)
 	printRest(r)
+	printLoop(r)
 	printCostly(r)
 }
 
@@ -96,6 +97,18 @@ func printRest(r results) {
 		r.get("Compile/with", "lines"), r.get("Compile/with", "code-B")/1e3, r.time("Compile/with")/1e9, r.time("Compile/without")/1e9)
 	fmt.Printf("Tools(): %.1f µs for 20 tools, %.1f µs for 200\n", r.time("Tools/20")/1e3, r.time("Tools/200")/1e3)
 	fmt.Printf("Three refinements of 20 tools: %.0f µs\n", r.time("Refine")/1e3)
+}
+
+func printLoop(r results) {
+	fmt.Print("\n| The loop's time, against the SDK alone | 8 turns | 80 turns | Streaming |\n|---|---|---|---|\n")
+	for _, api := range []string{"chat", "responses", "anthropic", "gemini"} {
+		fmt.Printf("| %s |", api)
+		for _, workload := range []string{"8", "80", "stream"} {
+			prefix := "Loop/" + api + "/" + workload
+			fmt.Printf(" %.2f× |", r.ratio(prefix+"/toolgen", prefix+"/sdk", "ns/op"))
+		}
+		fmt.Println()
+	}
 }
 
 func printCostly(r results) {

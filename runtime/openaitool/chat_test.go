@@ -247,30 +247,3 @@ func TestChatGoesOnAlikeAfterLoad(t *testing.T) {
 	provider.Expect("3.messages", provider.Sent("2.messages"))
 	provider.Expect("3.messages.1.tool_calls.1", chatCall("b", "tide", bigID))
 }
-
-func BenchmarkChatTurn(b *testing.B) {
-	client := cannedChatClient(chatCalling(chatCall("a", "tide", bigID)))
-	for _, turns := range []int{8, 80} {
-		params := chatParams()
-		if _, err := (runtime.Loop{Tools: loop.Tools, MaxTurns: turns}).Run(b.Context(), openaitool.Chat(client, params)); err == nil {
-			b.Fatal("the model stopped calling")
-		}
-		b.Run(fmt.Sprint("toolgen/", turns), func(b *testing.B) {
-			conversation := openaitool.Chat(client, params)
-			for b.Loop() {
-				if _, err := conversation.Next(b.Context(), runtime.Turn{Tools: loop.Tools}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-		b.Run(fmt.Sprint("sdk/", turns), func(b *testing.B) {
-			request := *params
-			request.Tools, _ = openaitool.ChatTools(loop.Tools)
-			for b.Loop() {
-				if _, err := client.Chat.Completions.New(b.Context(), request); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}

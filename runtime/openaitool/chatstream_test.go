@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -277,31 +276,4 @@ func TestChatUsageOfOtherVendors(t *testing.T) {
 			t.Errorf("%s: %+v, %v", chunk, got.reply.Usage, err)
 		}
 	}
-}
-
-func BenchmarkChatStream(b *testing.B) {
-	client := cannedChatClient(chatDeltas(slices.Concat(
-		slices.Repeat([]string{`{"content":"some words "}`}, 1000), []string{chatPiece(0, "a", "tide", `{"s":"`)},
-		slices.Repeat([]string{`{"tool_calls":[{"index":0,"function":{"arguments":"some words "}}]}`}, 1000),
-		[]string{chatPiece(0, "", "", `"}`)})...))
-	b.Run("toolgen", func(b *testing.B) {
-		conversation := openaitool.Chat(client, chatParams()).(runtime.Streamer)
-		for b.Loop() {
-			if _, err := conversation.Stream(b.Context(), runtime.Turn{Tools: loop.Tools}, func(runtime.Event) {}); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
-	b.Run("sdk", func(b *testing.B) {
-		for b.Loop() {
-			var whole openai.ChatCompletionAccumulator
-			stream := client.Chat.Completions.NewStreaming(b.Context(), *chatParams())
-			for stream.Next() {
-				whole.AddChunk(stream.Current())
-			}
-			if err := stream.Err(); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
 }
