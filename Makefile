@@ -55,8 +55,10 @@ bench:
 	@mkdir -p "$(BIN)"
 	go -C bench test -c -o "$(BIN)/bench.test"
 	go -C bench test -c -o "$(BIN)/costly.test" ./costly
+	go -C examples test -c -o "$(BIN)/costs.test" ./costs
 	@set -e; cd bench; run() { for round in $$(seq $$1); do "$(BIN)/bench.test" -test.run '^$$' -test.bench "$$2" -test.benchtime $$3; done; }; \
 	{ run 15 'Parse|Call|ArgumentBytes' 100ms; run 5 'Generate/edit|Scale|Compile' 2x; run 5 'Tools|Refine' 100ms; run 1 Generate/cold 1x; \
+	for round in $$(seq 9); do "$(BIN)/costs.test" -test.run '^$$' -test.bench Loop -test.benchtime 100ms; done; \
 	for round in 1 2 3; do "$(BIN)/costly.test" -test.run '^$$' -test.bench Costly -test.benchtime 1x; done; } > "$(BIN)/bench.txt"
 	@go -C bench run ./ratios < "$(BIN)/bench.txt"
 
