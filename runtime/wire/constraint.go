@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -60,10 +59,13 @@ func formatNumber[T number](v T) string {
 	if duration, ok := any(v).(time.Duration); ok {
 		return duration.String()
 	}
-	if isInteger[T]() {
-		return fmt.Sprintf("%d", any(v))
+	switch {
+	case !isInteger[T]():
+		return formatFloat(float64(v), floatSize[T]())
+	case v < 0:
+		return strconv.FormatInt(int64(v), 10)
 	}
-	return formatFloat(float64(v), floatSize[T]())
+	return strconv.FormatUint(uint64(v), 10)
 }
 
 // formatFloat uses an exponent only if the number would be long without one.

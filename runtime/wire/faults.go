@@ -1,6 +1,10 @@
 package wire
 
-import "github.com/toolgen/toolgen/runtime/internal/clip"
+import (
+	"slices"
+
+	"github.com/toolgen/toolgen/runtime/internal/clip"
+)
 
 type faultKind uint8
 
@@ -12,8 +16,12 @@ const (
 
 // faultTree has a node for the path of each fault, and for every path that leads to one.
 type faultTree struct {
-	kind     faultKind
-	children map[branch]*faultTree
+	kind faultKind
+	// branch leads here from the parent.
+	branch branch
+	// The first children are in few, which spares most nodes a map.
+	few  [4]*faultTree
+	more map[branch]*faultTree
 }
 
 type branch struct {
@@ -41,14 +49,32 @@ func (t *faultTree) add(p path, kind faultKind) {
 		t.kind |= kind
 		return
 	}
-	if t.children == nil {
-		t.children = map[branch]*faultTree{}
+	next := t.child(p[0].branch())
+	if next == nil {
+		next = &faultTree{branch: p[0].branch()}
+		t.adopt(next)
 	}
-	next := p[0].branch()
-	if t.children[next] == nil {
-		t.children[next] = &faultTree{}
+	next.add(p[1:], kind)
+}
+
+func (t *faultTree) child(b branch) *faultTree {
+	for _, child := range &t.few {
+		if child == nil || child.branch == b {
+			return child
+		}
 	}
-	t.children[next].add(p[1:], kind)
+	return t.more[b]
+}
+
+func (t *faultTree) adopt(child *faultTree) {
+	if free := slices.Index(t.few[:], nil); free >= 0 {
+		t.few[free] = child
+		return
+	}
+	if t.more == nil {
+		t.more = map[branch]*faultTree{}
+	}
+	t.more[child.branch] = child
 }
 
 // below returns nil for a place without faults. What is inside a value that
@@ -57,7 +83,7 @@ func (t *faultTree) below(s step) *faultTree {
 	if t == nil || t.kind&notDecoded != 0 {
 		return t
 	}
-	return t.children[s.branch()]
+	return t.child(s.branch())
 }
 
 // faultsAt returns the node of the value that is being read in the first n

@@ -6,22 +6,22 @@ import (
 	"unicode"
 )
 
+// usualLetters is room for most names, which are then compared on the stack.
+const usualLetters = 32
+
 // Nearest returns the names that name may be a slip for, the closest first.
 func Nearest(name string, names []string) []string {
 	const longestName = 256
 	if len(name) > longestName {
 		return nil
 	}
-	typed := letters(name)
+	typed := appendLetters(make([]rune, 0, usualLetters), name)
+	meant := make([]rune, 0, usualLetters)
 	distances := map[string]int{}
 	var near []string
 	for _, candidate := range names {
-		meant := letters(candidate)
-		shorter, longer := min(len(typed), len(meant)), max(len(typed), len(meant))
-		distance := editDistance(typed, meant)
-		contained := shorter >= 3 && (strings.Contains(string(meant), string(typed)) || strings.Contains(string(typed), string(meant)))
-		fewEdits := 5*distance <= 2*longer // at most two for every five letters
-		if contained || fewEdits {
+		meant = appendLetters(meant[:0], candidate)
+		if distance, ok := slip(typed, meant); ok {
 			near = append(near, candidate)
 			distances[candidate] = distance
 		}
@@ -30,14 +30,58 @@ func Nearest(name string, names []string) []string {
 	return near
 }
 
-// letters drops case and separators, so that checkIn is check_in.
-func letters(s string) []rune {
-	return slices.DeleteFunc([]rune(strings.ToLower(s)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+// appendLetters drops case and separators, so that checkIn is check_in.
+func appendLetters(letters []rune, s string) []rune {
+	for _, r := range strings.ToLower(s) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			letters = append(letters, r)
+		}
+	}
+	return letters
+}
+
+// slip returns the edit distance of two names, if one holds the other or they are few edits apart.
+func slip(a, b []rune) (distance int, ok bool) {
+	shorter, longer := a, b
+	if len(a) > len(b) {
+		shorter, longer = b, a
+	}
+	if len(shorter) >= 3 && holds(longer, shorter) {
+		return len(longer) - len(shorter), true
+	}
+	mostEdits := 2 * len(longer) / 5 // two for every five letters
+	if leastEdits(longer, shorter) > mostEdits {
+		return 0, false
+	}
+	distance = editDistance(a, b)
+	return distance, distance <= mostEdits
+}
+
+func holds(whole, part []rune) bool {
+	for start := range len(whole) - len(part) + 1 {
+		if slices.Equal(whole[start:start+len(part)], part) {
+			return true
+		}
+	}
+	return false
+}
+
+// leastEdits rules out most names quickly: each letter that the other name lacks takes an edit.
+func leastEdits(longer, shorter []rune) int {
+	lacking := 0
+	for _, r := range longer {
+		if !slices.Contains(shorter, r) {
+			lacking++
+		}
+	}
+	return max(lacking, len(longer)-len(shorter))
 }
 
 // editDistance counts insertions, deletions, changes and swaps of neighbours.
 func editDistance(a, b []rune) int {
-	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	width := len(b) + 1
+	cells := slices.Grow(make([]int, 0, 3*usualLetters), 3*width)
+	older, last, row := cells[:width], cells[width:2*width], cells[2*width:3*width]
 	for j := range last {
 		last[j] = j
 	}

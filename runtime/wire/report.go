@@ -1,10 +1,10 @@
 package wire
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/toolgen/toolgen/runtime/internal/clip"
 )
@@ -16,6 +16,9 @@ const (
 	maxPathBytes   = 300
 	maxReasonBytes = 500
 )
+
+// usualTextBytes is room for most paths and lists, which are then built on the stack.
+const usualTextBytes = 128
 
 // gotPrefix starts the part of a message that repeats what was sent.
 const gotPrefix = ", got "
@@ -68,7 +71,7 @@ type path []step
 
 // path returns the place of the value that is being read.
 func (d *Decoder) path() path {
-	var p path
+	p := make(path, 0, len(d.frames)+1) // callers may add a step
 	for i := range d.frames {
 		if s, ok := d.frames[i].step(); ok {
 			p = append(p, s)
@@ -93,27 +96,35 @@ func (f *frame) step() (step, bool) {
 
 func (f *field) step() step { return step{key: f.Name, isKey: true, secret: f.Secret, declared: true} }
 
-var plainKey = regexp.MustCompile(`^[\pL\pN_$@-]+$`)
+// isPlainKey reports whether a path can show the key without quotes.
+func isPlainKey(key string) bool {
+	for _, r := range key {
+		if !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("_$@-", r) {
+			return false
+		}
+	}
+	return key != "" && len(key) <= maxEchoBytes
+}
 
 // String stops at a secret field, whose keys may be secret too.
 func (p path) String() string {
 	if i := p.secretAt(); i >= 0 {
 		p = p[:i+1]
 	}
-	var text strings.Builder
+	text := make([]byte, 0, usualTextBytes)
 	for _, s := range p {
 		switch {
 		case !s.isKey:
-			text.WriteString("[" + strconv.Itoa(s.index) + "]")
-		case len(s.key) > maxEchoBytes || !plainKey.MatchString(s.key):
-			text.WriteString("[" + quote(s.key) + "]")
-		case text.Len() > 0:
-			text.WriteString("." + s.key)
+			text = append(text, "["+strconv.Itoa(s.index)+"]"...)
+		case !isPlainKey(s.key):
+			text = append(text, "["+quote(s.key)+"]"...)
+		case len(text) > 0:
+			text = append(text, "."+s.key...)
 		default:
-			text.WriteString(s.key)
+			text = append(text, s.key...)
 		}
 	}
-	return clip.Ellipsis(text.String(), maxPathBytes)
+	return clip.Ellipsis(string(text), maxPathBytes)
 }
 
 // masked is String without the keys that the call chose.
@@ -132,7 +143,14 @@ func (p path) secretAt() int {
 	return slices.IndexFunc(p, func(s step) bool { return s.secret })
 }
 
-func (d *Decoder) inSecret() bool { return d.path().secretAt() >= 0 }
+func (d *Decoder) inSecret() bool {
+	for i := range d.frames {
+		if s, ok := d.frames[i].step(); ok && s.secret {
+			return true
+		}
+	}
+	return false
+}
 
 // fault reports that the current value has the wrong shape.
 func (d *Decoder) fault(message string) { d.record(d.path(), plain(message), notDecoded) }
@@ -152,6 +170,9 @@ func plain(message string) wording {
 }
 
 func (d *Decoder) addIssue(p path, message wording) {
+	if d.found.Issues == nil {
+		d.found.Issues = make([]Issue, 0, firstCapacity)
+	}
 	d.found.Issues = append(d.found.Issues, Issue{p.String(), message.full})
 	if d.opts.Redact {
 		d.found.MaskedIssues = append(d.found.MaskedIssues, Issue{p.masked(), message.masked})
@@ -279,20 +300,33 @@ func (d *Decoder) explain(p path, prefix string, err error) wording {
 	return wording{prefix + text, notValid}
 }
 
-func quote(s string) string { return strconv.Quote(clip.Ellipsis(s, maxEchoBytes)) }
+func quote(s string) string { return string(appendQuoted(make([]byte, 0, usualTextBytes), s)) }
+
+func appendQuoted(text []byte, s string) []byte {
+	s = clip.Ellipsis(s, maxEchoBytes)
+	for i := range len(s) {
+		if isSpecial(s[i]) || s[i] > '~' {
+			return strconv.AppendQuote(text, s)
+		}
+	}
+	// Nothing needs an escape, which strconv is slow to find out.
+	text = append(text, '"')
+	text = append(text, s...)
+	return append(text, '"')
+}
 
 func quoteList(names []string) string {
-	var text strings.Builder
+	text := make([]byte, 0, usualTextBytes)
 	for i, name := range names {
-		if text.Len() > maxListBytes {
-			return text.String() + " and " + strconv.Itoa(len(names)-i) + " more"
+		if len(text) > maxListBytes {
+			return string(text) + " and " + strconv.Itoa(len(names)-i) + " more"
 		}
 		if i > 0 {
-			text.WriteString(", ")
+			text = append(text, ", "...)
 		}
-		text.WriteString(quote(name))
+		text = appendQuoted(text, name)
 	}
-	return text.String()
+	return string(text)
 }
 
 func suggestion(name string, names []string) string {
