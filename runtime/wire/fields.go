@@ -31,34 +31,44 @@ type Fields struct {
 	hasServer bool
 }
 
-// packedLeadBytes is the length of the longest lead that fits in a field's two words.
-const packedLeadBytes = 2 * wordBytes
+// packedBytes is the length of the longest text that fits in two words.
+const packedBytes = 2 * wordBytes
+
+// packed holds the start of a text as integers, which compare faster than a
+// string. masks has 0xff for each byte of words that the text fills.
+type packed struct{ words, masks [2]uint64 }
+
+func pack(text string) packed {
+	var p packed
+	for at := range min(len(text), packedBytes) {
+		i, shift := at/wordBytes, at%wordBytes*8
+		p.words[i] |= uint64(text[at]) << shift
+		p.masks[i] |= 0xff << shift
+	}
+	return p
+}
+
+// starts reports whether two words of text start with what was packed.
+func (p *packed) starts(first, second uint64) bool {
+	return first&p.masks[0] == p.words[0] && second&p.masks[1] == p.words[1]
+}
 
 type field struct {
 	Field
+	// key is the name in quotes, and its colon.
+	key string
 	// lead is what compact JSON has before the value, such as `,"name":`.
-	lead string
-	// words holds the lead's bytes as integers, which compare faster than a
-	// string. masks has 0xff for each byte of words that the lead fills.
-	words, masks [2]uint64
+	lead                  string
+	packedKey, packedLead packed
 }
 
 func newField(described Field, first bool) field {
-	f := field{Field: described, lead: `"` + described.Name + `":`}
+	key := `"` + described.Name + `":`
+	lead := key
 	if !first {
-		f.lead = "," + f.lead
+		lead = "," + key
 	}
-	for at := range min(len(f.lead), packedLeadBytes) {
-		i, shift := at/wordBytes, at%wordBytes*8
-		f.words[i] |= uint64(f.lead[at]) << shift
-		f.masks[i] |= 0xff << shift
-	}
-	return f
-}
-
-// hasPackedLead reports whether two words of text start with the field's lead.
-func (f *field) hasPackedLead(first, second uint64) bool {
-	return first&f.masks[0] == f.words[0] && second&f.masks[1] == f.words[1]
+	return field{Field: described, key: key, lead: lead, packedKey: pack(key), packedLead: pack(lead)}
 }
 
 // NewFields prepares a list of properties, which is in the schema's order.
@@ -86,6 +96,23 @@ func (fields *Fields) find(name string) int {
 	}
 	if i, ok := fields.index[name]; ok {
 		return i
+	}
+	return -1
+}
+
+// findAtStart is a quick find, for a text that starts with a field's key as compact JSON writes it.
+// It also returns -1 if the list is long, or the text too short to compare by words.
+func (fields *Fields) findAtStart(text string) int {
+	if len(text) < packedBytes || fields.index != nil {
+		return -1
+	}
+	first, second := word(text), word(text[wordBytes:])
+	list := fields.list
+	for i := range list {
+		f := &list[i]
+		if f.packedKey.starts(first, second) && (len(f.key) <= packedBytes || strings.HasPrefix(text, f.key)) {
+			return i
+		}
 	}
 	return -1
 }

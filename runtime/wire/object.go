@@ -48,6 +48,8 @@ type frame struct {
 	kind        frameKind
 	started     bool
 	inString    bool
+	// ordinary says that the object's keys are just its fields: there is no discriminator, and none is hidden.
+	ordinary bool
 	// inOrder says that the keys have so far come in the schema's order. While it is set,
 	// started and settled are not kept up, and the marks after at are left over from other objects.
 	inOrder bool
@@ -75,7 +77,8 @@ func (d *Decoder) Object(fields *Fields) {
 	}
 	f.fields, f.marks = fields, len(d.marks)
 	f.refined = refined
-	f.inOrder = !f.ended && d.variant == nil && refined == nil && !fields.hasServer
+	f.ordinary = !f.ended && d.variant == nil && refined == nil && !fields.hasServer
+	f.inOrder = f.ordinary
 	f.variant, d.variant = d.variant, nil
 	// Add a mark for each field. Keys that come in order overwrite them all, so they need no clearing.
 	d.marks = slices.Grow(d.marks, len(fields.list))
@@ -106,8 +109,8 @@ func (d *Decoder) Next() bool {
 		}
 		field := &f.fields.list[next]
 		length := len(field.lead)
-		comparesByWords := length <= packedLeadBytes && len(rest) > packedLeadBytes && rest[length] != ' '
-		if !comparesByWords || !field.hasPackedLead(word(rest), word(rest[wordBytes:])) {
+		comparesByWords := length <= packedBytes && len(rest) > packedBytes && rest[length] != ' '
+		if !comparesByWords || !field.packedLead.starts(word(rest), word(rest[wordBytes:])) {
 			length = field.leadLength(rest)
 		}
 		if length == 0 || field.Secret {
@@ -165,12 +168,16 @@ func (d *Decoder) nextInAnyOrder(f *frame) bool {
 		if f.secretStart != 0 {
 			d.endSecret(f)
 		}
-		if !d.more(f.started, '}') {
-			f.ended, f.at = true, -1
-			break
+		found := d.findCompactField(f)
+		if !found {
+			if !d.more(f.started, '}') {
+				f.ended, f.at = true, -1
+				break
+			}
+			f.started = true
+			found = d.findField(f)
 		}
-		f.started = true
-		if d.findField(f) && d.startValue(f) {
+		if found && d.startValue(f) {
 			return true
 		}
 	}
@@ -179,6 +186,29 @@ func (d *Decoder) nextInAnyOrder(f *frame) bool {
 	}
 	d.closeObject(f)
 	return false
+}
+
+// findCompactField is a short cut through more and findField, for a key that has no
+// spaces around it and nothing wrong with it. If it returns false, it has read nothing.
+func (d *Decoder) findCompactField(f *frame) bool {
+	if !f.ordinary || d.follower != nil {
+		return false
+	}
+	rest := d.text[d.pos:]
+	if f.started {
+		if rest == "" || rest[0] != ',' {
+			return false
+		}
+		rest = rest[1:]
+	}
+	at := f.fields.findAtStart(rest)
+	if at < 0 || d.marks[f.marks+at] != absent {
+		return false
+	}
+	d.pos = len(d.text) - len(rest) + len(f.fields.list[at].key)
+	f.at, f.started = at, true
+	d.used.steps++ // the next object or item polls
+	return true
 }
 
 // findField reads a key. It returns false if it has dealt with the value too.

@@ -37,7 +37,7 @@ func (d *Decoder) consumeNull(field *field) bool {
 
 // decodeEscaped is Decode for a text that has line breaks or tabs inside its
 // strings. It mends the text first, since open values keep theirs as it is.
-func decodeEscaped(text string, opts Options, decode func(*Decoder) any) (any, *Report) {
+func decodeEscaped(text string, opts *Options, decode func(*Decoder) any) (any, *Report) {
 	return decodeText(escapeBreaks(text), opts, func(d *Decoder) any {
 		d.repair("escaped the line breaks and tabs inside strings")
 		return decode(d)

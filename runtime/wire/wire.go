@@ -118,17 +118,19 @@ var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 // Decode runs decode on the JSON object in text. The value's strings may share
 // text's memory. The report is nil if there is nothing to report.
 func Decode(text string, opts Options, decode func(*Decoder) any) (any, *Report) {
-	v, report := decodeText(text, opts, decode)
+	v, report := decodeText(text, &opts, decode)
 	if report != nil && report.hasRawControl && !opts.Exact {
-		return decodeEscaped(text, opts, decode)
+		return decodeEscaped(text, &opts, decode)
 	}
 	return v, report
 }
 
-func decodeText(text string, opts Options, decode func(*Decoder) any) (any, *Report) {
+func decodeText(text string, opts *Options, decode func(*Decoder) any) (any, *Report) {
 	d := decoders.Get().(*Decoder)
-	d.opts, d.text, d.used = opts, text, newBudget(text)
+	d.opts = *opts
 	d.opts.setDefaults()
+	d.text = text
+	d.used = newBudget(text)
 	if len(text) == 0 || text[0] != '{' {
 		d.unwrap()
 	}
