@@ -47,3 +47,13 @@ func TestToolPastStrictLimitsIsNotStrict(t *testing.T) {
 		t.Errorf("got %v, %v and\n%s", err, notes, source)
 	}
 }
+
+func TestASecondDescriptionIsListed(t *testing.T) {
+	for schemaText, want := range map[string]int{"Ask first.": 1, "Sends.": 0, "": 0} {
+		input := fmt.Sprintf(`[{"name":"send","description":"Sends.","inputSchema":{"description":%q}}]`, schemaText)
+		code, notes, err := Import(strings.NewReader(input), "p")
+		if err != nil || len(notes) != want || strings.Count(string(code), "TODO(import)") != want {
+			t.Errorf("%q: %v, %v\n%s", schemaText, notes, err, code)
+		}
+	}
+}

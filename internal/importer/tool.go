@@ -79,6 +79,9 @@ func (im *importer) tool(tool *object) string {
 		}
 	}
 	description := cmp.Or(tool.text("description"), c.root.text("description"))
+	if own := c.root.text("description"); !strings.Contains(description, strings.TrimSpace(own)) {
+		c.note(place{}, "the schema's own description is left out: %s", excerpt(own))
+	}
 	doc, fits := docComment(c.method, description, c.pending)
 	if !fits {
 		keys = append(keys, "description="+strconv.Quote(description))
