@@ -1,0 +1,38 @@
+package running
+
+import (
+	"fmt"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/option"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/anthropictool"
+)
+
+func Example_anthropic() {
+	loop, client, params := runtime.Loop{Tools: shop.Tools()}, anthropic.NewClient(), anthropic.MessageNewParams{}
+	reply, err := loop.Run(ctx, anthropictool.Messages(&client, &params, anthropictool.RelaxAsNeeded()))
+	fmt.Println(reply.Text, err)
+}
+
+func Example_anthropicOptions() {
+	client, params, tenant := anthropic.NewClient(), anthropic.MessageNewParams{}, "acme"
+	conversation := anthropictool.Messages(&client, &params,
+		anthropictool.RequestOptions(option.WithHeader("X-Tenant", tenant)),
+		anthropictool.EditTool(func(spec runtime.Spec, tool *anthropic.ToolParam) {
+			if spec.Name == "order_stock" {
+				tool.CacheControl = anthropic.NewCacheControlEphemeralParam()
+			}
+		}))
+	reply, err := runtime.Loop{Tools: shop.Tools()}.Run(ctx, conversation)
+	fmt.Println(reply.Text, err)
+}
+
+func Example_anthropicOtherClient() {
+	// This stands for Bedrock's Mantle client, whose package needs the AWS SDK.
+	var mantle struct{ Messages anthropic.MessageService }
+	client := &anthropic.Client{Messages: mantle.Messages}
+	reply, err := runtime.Loop{Tools: shop.Tools()}.Run(ctx, anthropictool.Messages(client, &anthropic.MessageNewParams{}))
+	fmt.Println(reply.Text, err)
+}
