@@ -23,15 +23,14 @@ func (im *Imported) forward(ctx context.Context, name string, args any) (any, er
 	return im.Forward(ctx, name, arguments)
 }
 
-// RefundOrder: Pays back part or all of an order's price, and returns the order.
-//
-// TODO(import): the key "outputSchema" is left out.
+// RefundOrder pays back part or all of an order's price, and returns the order.
 //
 //toolgen:tool name=refund_order destructive idempotent
 func (im *Imported) RefundOrder(ctx context.Context, args RefundOrderArgs) (any, error) {
 	return im.forward(ctx, "refund_order", args)
 }
 
+// RefundOrderArgs describes a refund.
 type RefundOrderArgs struct {
 	// The amount to pay back, in cents.
 	Cents int64 `json:"cents" jsonschema:"minimum=1"`
@@ -41,15 +40,14 @@ type RefundOrderArgs struct {
 	Reason *string `json:"reason,omitempty" jsonschema:"maxLength=200"`
 }
 
-// SearchOrders: Searches one customer's orders. Use it for delivery status. Not for stock levels.
-//
-// TODO(import): the key "outputSchema" is left out.
+// SearchOrders searches one customer's orders. Use it for delivery status. Not for stock levels.
 //
 //toolgen:tool name=search_orders destructive=false readonly
 func (im *Imported) SearchOrders(ctx context.Context, args SearchOrdersArgs) (any, error) {
 	return im.forward(ctx, "search_orders", args)
 }
 
+// SearchOrdersArgs selects orders.
 type SearchOrdersArgs struct {
 	// Customer ID, such as c_88213.
 	CustomerID string `json:"customer_id" jsonschema:"pattern=^c_[0-9]{1\\,9}$"`
@@ -62,8 +60,10 @@ type SearchOrdersArgs struct {
 	Status *Status `json:"status,omitempty"`
 }
 
+// Status is where an order is.
 type Status string
 
+// An order goes through these in turn.
 const (
 	StatusPacking   Status = "packing"
 	StatusShipped   Status = "shipped"

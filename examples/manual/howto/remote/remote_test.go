@@ -27,7 +27,7 @@ func TestTheSavedListCallsTheServer(t *testing.T) {
 	}
 	session, err := Connect(ctx, program)
 	check(t, err)
-	defer session.Close()
+	t.Cleanup(func() { _ = session.Close() })
 
 	check(t, SaveList(ctx, session, path))
 	saved, err := os.ReadFile(path)
@@ -52,7 +52,7 @@ func TestAServerThatHasChangedIsRefused(t *testing.T) {
 	check(t, err)
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
 	check(t, err)
-	defer session.Close()
+	t.Cleanup(func() { _ = session.Close() })
 	if _, err := Offer(t.Context(), session); err == nil || !strings.Contains(err.Error(), "refund_order") {
 		t.Errorf("got %v", err)
 	}
