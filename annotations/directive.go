@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/lazy"
 	"github.com/toolgen/toolgen/internal/provider"
 	"github.com/toolgen/toolgen/internal/toolid"
 )
@@ -96,21 +97,24 @@ type Package struct {
 type setter func(value string, bare bool) (problem string)
 
 var (
-	plainWord  = regexp.MustCompile(`^[\pL\pN_.-]+$`)
-	typeName   = regexp.MustCompile(`^\S+\.[\pL_][\pL\pN_]*$`)
-	formList   = regexp.MustCompile(`^(\[\])*[\pL\pN_.-]+(,(\[\])*[\pL\pN_.-]+)*$`)
-	resultType = regexp.MustCompile(`^(\[\]|\*)*[\pL_][\pL\pN_]*$`)
-	nameSource = regexp.MustCompile(`^(methods|constants)$`)
-	anything   = regexp.MustCompile(`.`)
+	plainWord  = lazy.Regexp(`^[\pL\pN_.-]+$`)
+	typeName   = lazy.Regexp(`^\S+\.[\pL_][\pL\pN_]*$`)
+	formList   = lazy.Regexp(`^(\[\])*[\pL\pN_.-]+(,(\[\])*[\pL\pN_.-]+)*$`)
+	resultType = lazy.Regexp(`^(\[\]|\*)*[\pL_][\pL\pN_]*$`)
+	nameSource = lazy.Regexp(`^(methods|constants)$`)
+	anything   = lazy.Regexp(`.`)
 )
+
+func toolName() *regexp.Regexp    { return toolid.Name }
+func toolVersion() *regexp.Regexp { return toolid.Version }
 
 const toolNameFix = "use 1 to 64 ASCII letters, digits, _ or -"
 
 func (t *Tool) keys() map[string]setter {
 	return map[string]setter{
-		"name":     text(&t.Name, toolid.Name, toolNameFix),
-		"group":    text(&t.Group, toolid.Name, toolNameFix),
-		"version":  text(&t.Version, toolid.Version, "use dotted numbers, such as 2 or 1.3"),
+		"name":     text(&t.Name, toolName, toolNameFix),
+		"group":    text(&t.Group, toolName, toolNameFix),
+		"version":  text(&t.Version, toolVersion, "use dotted numbers, such as 2 or 1.3"),
 		"for":      text(&t.For, typeName, "name a method with its type, such as pb.OrdersClient.GetOrder"),
 		"doc":      text(&t.Doc, anything, "name a file"),
 		"title":    text(&t.Title, anything, `give a name for people to read, such as title="List issues"`),
@@ -142,7 +146,7 @@ func (t *Tool) keys() map[string]setter {
 
 func (o *Output) keys() map[string]setter {
 	return map[string]setter{
-		"name": text(&o.Name, toolid.Name, toolNameFix), "doc": text(&o.Doc, anything, "name a file"),
+		"name": text(&o.Name, toolName, toolNameFix), "doc": text(&o.Doc, anything, "name a file"),
 		"nolint": list(&o.NoLint, nil), "strict": flag(&o.Strict),
 	}
 }
@@ -193,9 +197,9 @@ func (p *Package) keys() map[string]setter {
 	}
 }
 
-func text(into *string, valid *regexp.Regexp, fix string) setter {
+func text(into *string, valid func() *regexp.Regexp, fix string) setter {
 	return func(value string, _ bool) string {
-		if !valid.MatchString(value) {
+		if !valid().MatchString(value) {
 			return fix
 		}
 		*into = value

@@ -1,6 +1,6 @@
 package annotations
 
-import "regexp"
+import "github.com/toolgen/toolgen/internal/lazy"
 
 // Param is //toolgen:param, which does for a handler's parameter what a tag does for a field.
 type Param struct {
@@ -10,8 +10,8 @@ type Param struct {
 }
 
 var (
-	paramTarget  = regexp.MustCompile(`^[ \t]+([\pL\pN_]+)(\s|$)`)
-	propertyName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
+	paramTarget  = lazy.Regexp(`^[ \t]+([\pL\pN_]+)(\s|$)`)
+	propertyName = lazy.Regexp(`^[\pL\pN_][\pL\pN_.-]*$`)
 )
 
 func (p *Param) keys() map[string]setter {
@@ -22,7 +22,7 @@ func (p *Param) keys() map[string]setter {
 
 // readTarget reads the word before the keys, and returns where they start.
 func (p *Param) readTarget(comment string, at int, found *problems) int {
-	match := paramTarget.FindStringSubmatch(comment[at:])
+	match := paramTarget().FindStringSubmatch(comment[at:])
 	if match == nil {
 		found.add(0, "no parameter is named; name it first, as in //toolgen:param id minLength=1")
 		return at

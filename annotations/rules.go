@@ -1,10 +1,11 @@
 package annotations
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/lazy"
 )
 
 // Rules are the keywords of a tag or of //toolgen:type. Bounds and values stay
@@ -30,7 +31,7 @@ type Rules struct {
 var (
 	formats    = []string{"date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid", "uri"}
 	repeatable = map[string]bool{"enum": true, "default": true, "example": true}
-	boundText  = regexp.MustCompile(`^[-+]?\.?[0-9]\S*$`)
+	boundText  = lazy.Regexp(`^[-+]?\.?[0-9]\S*$`)
 )
 
 func (r *Rules) keys() map[string]setter {

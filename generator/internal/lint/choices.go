@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/lazy"
 )
 
 const (
@@ -21,26 +22,26 @@ const (
 )
 
 var (
-	quotedList = regexp.MustCompile(quotedMember + `(?:` + separator + quotedMember + `)+`)
-	bareList   = regexp.MustCompile(bareMember + `(?:` + separator + bareMember + `)+`)
-	bulletList = regexp.MustCompile(`(?m)` + bullet + `{2,}`)
+	quotedList = lazy.Regexp(quotedMember + `(?:` + separator + quotedMember + `)+`)
+	bareList   = lazy.Regexp(bareMember + `(?:` + separator + bareMember + `)+`)
+	bulletList = lazy.Regexp(`(?m)` + bullet + `{2,}`)
 
-	fullStop = regexp.MustCompile(`\.\s`)
-	quoted   = regexp.MustCompile(quotedWord)
-	asides   = regexp.MustCompile(`\([^()]*\)`)
+	fullStop = lazy.Regexp(`\.\s`)
+	quoted   = lazy.Regexp(quotedWord)
+	asides   = lazy.Regexp(`\([^()]*\)`)
 
 	// These are matched against the part of a sentence that comes before a list.
-	announcesChoice = regexp.MustCompile(`\b(one of( the following| these)?|either|(must|can|should|may) be|(options|choices)( are)?|` +
+	announcesChoice = lazy.Regexp(`\b(one of( the following| these)?|either|(must|can|should|may) be|(options|choices)( are)?|` +
 		`(allowed|valid|possible|supported|accepted|available)( \w+)?( are)?)[\s:(\[]*$`)
-	pointsElsewhere = regexp.MustCompile(`\b(not|cannot|never|except|excluding|unless|if|when|requires?|ignored|see)\b|` +
+	pointsElsewhere = lazy.Regexp(`\b(not|cannot|never|except|excluding|unless|if|when|requires?|ignored|see)\b|` +
 		`\bcontain|n't\b|\b(with|without|from|by|than|of|via|after|before|between)( either)?\s*$`)
-	givesExamples = regexp.MustCompile(`\b(eg|ex|such as|examples?|like|includes?|including|for instance|common|commonly|` +
+	givesExamples = lazy.Regexp(`\b(eg|ex|such as|examples?|like|includes?|including|for instance|common|commonly|` +
 		`typical|typically|usually|popular|separated|format is|in the form|in the format)\b`)
 
 	// These are matched against the part that comes after it.
-	goesOn = regexp.MustCompile(`^,?\s*(or|and)\s|` +
+	goesOn = lazy.Regexp(`^,?\s*(or|and)\s|` +
 		`\b(etc|or any|or other|and more|and so on|for example|among others|separated)\b|\.\.\.|…`)
-	endsClause = regexp.MustCompile(`^ ?($|[.;)\]\n])`)
+	endsClause = lazy.Regexp(`^ ?($|[.;)\]\n])`)
 )
 
 // tidy removes the stops that end no sentence, and parts a default from the list before it.
@@ -62,7 +63,7 @@ func listsClosedSet(def *model.Def, f *model.Field) bool {
 		return false
 	}
 	text := tidy.Replace(strings.ToLower(f.Description))
-	for _, pattern := range []*regexp.Regexp{quotedList, bareList, bulletList} {
+	for _, pattern := range []*regexp.Regexp{quotedList(), bareList(), bulletList()} {
 		for _, at := range pattern.FindAllStringIndex(text, -1) {
 			l := list{before: lastSentence(text[:at[0]]), text: text[at[0]:at[1]], after: firstSentence(text[at[1]:])}
 			if l.isClosed(f.Name) && !namesParameters(def, l.members()) {
@@ -86,7 +87,7 @@ func lastSentence(text string) string {
 
 func firstSentence(text string) string {
 	text = text[:min(len(text), reach)]
-	if at := fullStop.FindStringIndex(text); at != nil {
+	if at := fullStop().FindStringIndex(text); at != nil {
 		return text[:at[1]]
 	}
 	return text
@@ -106,11 +107,11 @@ func (l list) members() []string {
 			}
 		}
 	case l.isQuoted():
-		for _, word := range quoted.FindAllString(l.text, -1) {
+		for _, word := range quoted().FindAllString(l.text, -1) {
 			members = append(members, word[1:len(word)-1])
 		}
 	default:
-		members = strings.FieldsFunc(asides.ReplaceAllString(l.text, ""), func(c rune) bool { return strings.ContainsRune(",| \t\n", c) })
+		members = strings.FieldsFunc(asides().ReplaceAllString(l.text, ""), func(c rune) bool { return strings.ContainsRune(",| \t\n", c) })
 		members = slices.DeleteFunc(members, func(word string) bool { return word == "or" || word == "and" })
 	}
 	return members
@@ -118,16 +119,16 @@ func (l list) members() []string {
 
 func (l list) isClosed(name string) bool {
 	members := l.members()
-	if givesExamples.MatchString(l.before) || goesOn.MatchString(l.after) || holdsAny(members, notValues) {
+	if givesExamples().MatchString(l.before) || goesOn().MatchString(l.after) || holdsAny(members, notValues) {
 		return false
 	}
 	if !l.isQuoted() {
 		describesValue := holdsAny(members, kindsOfValue) && !holdsAny(model.Words(name), choosesKind)
-		if describesValue || !endsClause.MatchString(l.after) {
+		if describesValue || !endsClause().MatchString(l.after) {
 			return false
 		}
 	}
-	if pointsElsewhere.MatchString(strings.Replace(l.before, "one of", "", 1)) {
+	if pointsElsewhere().MatchString(strings.Replace(l.before, "one of", "", 1)) {
 		return false
 	}
 	lead := strings.TrimSpace(l.before)
@@ -136,7 +137,7 @@ func (l list) isClosed(name string) bool {
 	switch {
 	case strings.HasSuffix(lead, " be") && !l.isQuoted():
 		return offersChoice // "must be short, plain and true" lists qualities
-	case announcesChoice.MatchString(l.before):
+	case announcesChoice().MatchString(l.before):
 		return true
 	case l.isBulleted():
 		return setApart

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/lazy"
 	"github.com/toolgen/toolgen/internal/provider"
 )
 
@@ -132,7 +133,7 @@ func endsIn(re *syntax.Regexp, anchor syntax.Op) bool {
 }
 
 // defaultPhrase captures the value in "defaults to 5", and the word after it if there is one.
-var defaultPhrase = regexp.MustCompile(`(?i)\bdefault(?:s to|s? is| value is| value:|s?:| of| =|s? )\s*` +
+var defaultPhrase = lazy.Regexp(`(?i)\bdefault(?:s to|s? is| value is| value:|s?:| of| =|s? )\s*` +
 	`(` + quotedWord + `|-?[\w.]*\w)([\s'’]*\w+)?`)
 
 // statedDefault returns a default that the field could declare, and that is not its zero value.
@@ -141,7 +142,7 @@ func statedDefault(description string, form *model.Type) string {
 	if !strings.Contains(description, "efault") {
 		return ""
 	}
-	match := defaultPhrase.FindStringSubmatch(description)
+	match := defaultPhrase().FindStringSubmatch(description)
 	if match == nil {
 		return ""
 	}
@@ -175,7 +176,7 @@ var (
 	secretKinds = map[string]string{
 		"key": "an API key", "private": "a private key", "jwt": "a signed token", "url": "a password in a URL",
 	}
-	secretShapes = regexp.MustCompile(`(?P<key>\b(sk-[\w-]{20,}|[sr]k_live_\w{16,}|AKIA[0-9A-Z]{16}|` +
+	secretShapes = lazy.Regexp(`(?P<key>\b(sk-[\w-]{20,}|[sr]k_live_\w{16,}|AKIA[0-9A-Z]{16}|` +
 		`gh[pousr]_\w{30,}|github_pat_\w{30,}|xox[abpr]-[\w-]{16,}|AIza[\w-]{35}))|` +
 		`(?P<private>-----BEGIN [A-Z ]*PRIVATE KEY)|` +
 		`(?P<jwt>\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})|` +
@@ -190,8 +191,8 @@ func secretIn(text string) string {
 	if !slices.ContainsFunc(secretHints, func(hint string) bool { return strings.Contains(text, hint) }) {
 		return ""
 	}
-	for i, match := range secretShapes.FindStringSubmatch(text) {
-		kind := secretKinds[secretShapes.SubexpNames()[i]]
+	for i, match := range secretShapes().FindStringSubmatch(text) {
+		kind := secretKinds[secretShapes().SubexpNames()[i]]
 		isPlaceholder := strings.Contains(strings.ToLower(match), "xxxx")
 		if kind != "" && match != "" && !isPlaceholder {
 			return kind

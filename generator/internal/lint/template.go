@@ -3,15 +3,15 @@ package lint
 import (
 	"go/token"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/lazy"
 )
 
 var (
-	placeholder = regexp.MustCompile(strings.Join([]string{
+	placeholder = lazy.Regexp(strings.Join([]string{
 		`\{\{-? *[.$#/]?[\pL_][^{}\n]{0,60}\}\}`, `\{\{ *\. *\}\}`, // Go, Mustache and Jinja
 		`\$\{[\pL_][^{}\n]{0,60}\}`,       // the shell and JavaScript
 		`\{%-? *\pL[^{}\n]{0,60}%\}`,      // Jinja's statements
@@ -23,8 +23,8 @@ var (
 	// Every match of placeholder holds one of these, which are quicker to look for.
 	placeholderHints = []string{"{{", "${", "%", "<no value>", "[object"}
 
-	backquoted     = regexp.MustCompile("(?s:```.*?```)|``[^\n]*?``|`[^`]*`")
-	aboutTemplates = regexp.MustCompile(`(?i)templat|placeholder|interpolat|substitut|mustache|handlebars|jinja|printf|strftime|` +
+	backquoted     = lazy.Regexp("(?s:```.*?```)|``[^\n]*?``|`[^`]*`")
+	aboutTemplates = lazy.Regexp(`(?i)templat|placeholder|interpolat|substitut|mustache|handlebars|jinja|printf|strftime|` +
 		`\b(variables?|expressions?|syntax|macros?|expand(s|ed)|replaced|literal(ly)?|(format|merge) (strings?|tags?|fields?))\b`)
 )
 
@@ -33,14 +33,14 @@ func unfilledIn(name, text string) string {
 	if !slices.ContainsFunc(placeholderHints, func(hint string) bool { return strings.Contains(text, hint) }) {
 		return ""
 	}
-	if aboutTemplates.MatchString(strings.Join(model.Words(name), " ")) {
+	if aboutTemplates().MatchString(strings.Join(model.Words(name), " ")) {
 		return ""
 	}
 	// A paragraph speaks for itself and for the next, which may be its example. One word does not excuse a long file.
 	wasAbout := false
-	for paragraph := range strings.SplitSeq(backquoted.ReplaceAllString(text, "``"), "\n\n") {
-		isAbout := aboutTemplates.MatchString(placeholder.ReplaceAllString(paragraph, " "))
-		if found := placeholder.FindString(paragraph); found != "" && !isAbout && !wasAbout {
+	for paragraph := range strings.SplitSeq(backquoted().ReplaceAllString(text, "``"), "\n\n") {
+		isAbout := aboutTemplates().MatchString(placeholder().ReplaceAllString(paragraph, " "))
+		if found := placeholder().FindString(paragraph); found != "" && !isAbout && !wasAbout {
 			return strings.Trim(found, " \t\n.,;")
 		}
 		wasAbout = isAbout
