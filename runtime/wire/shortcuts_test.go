@@ -1,0 +1,39 @@
+package wire
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestShortCutsOfSlipAgreeWithEditDistance(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	name := func() []rune {
+		letters := make([]rune, random.IntN(9))
+		for i := range letters {
+			letters[i] = []rune("abcdé")[random.IntN(5)]
+		}
+		return letters
+	}
+	for range 20_000 {
+		a, b := name(), name()
+		want := editDistance(a, b)
+		contained := min(len(a), len(b)) >= 3 && (strings.Contains(string(a), string(b)) || strings.Contains(string(b), string(a)))
+		wantOK := contained || 5*want <= 2*max(len(a), len(b))
+		if got, ok := slip(a, b); ok != wantOK || ok && got != want {
+			t.Fatalf("slip(%q, %q) = %d, %t; want %d, %t", string(a), string(b), got, ok, want, wantOK)
+		}
+	}
+}
+
+func TestFaultTreeFindsEachOfManyChildren(t *testing.T) {
+	var tree faultTree
+	for i := 0; i < 20; i += 2 {
+		tree.add(path{{index: i}}, notDecoded)
+	}
+	for i := range 20 {
+		if found := tree.below(step{index: i}) != nil; found != (i%2 == 0) {
+			t.Errorf("item %d has a fault: %t", i, found)
+		}
+	}
+}
