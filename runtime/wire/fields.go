@@ -25,6 +25,7 @@ type Field struct {
 // Fields is the properties of an object, prepared for decoding.
 type Fields struct {
 	list  []field
+	first *field
 	names []string
 	// index finds a field by its name. It is nil for a short list, which is quicker to search.
 	index     map[string]int
@@ -60,6 +61,9 @@ type field struct {
 	// lead is what compact JSON has before the value, such as `,"name":`.
 	lead                  string
 	packedKey, packedLead packed
+	// quick says that the lead is packed whole, and that the value is no secret.
+	quick bool
+	next  *field
 }
 
 func newField(described Field, first bool) field {
@@ -68,7 +72,8 @@ func newField(described Field, first bool) field {
 	if !first {
 		lead = "," + key
 	}
-	return field{Field: described, key: key, lead: lead, packedKey: pack(key), packedLead: pack(lead)}
+	quick := len(lead) <= packedBytes && !described.Secret
+	return field{Field: described, key: key, lead: lead, packedKey: pack(key), packedLead: pack(lead), quick: quick}
 }
 
 // NewFields prepares a list of properties, which is in the schema's order.
@@ -78,8 +83,11 @@ func NewFields(list []Field) *Fields {
 	if len(list) > longestSearch {
 		fields.index = make(map[string]int, len(list))
 	}
+	link := &fields.first
 	for i, f := range list {
 		fields.list[i] = newField(f, i == 0)
+		*link = &fields.list[i]
+		link = &fields.list[i].next
 		fields.names[i] = f.Name
 		fields.hasServer = fields.hasServer || f.Server
 		if fields.index != nil {

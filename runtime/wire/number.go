@@ -176,33 +176,37 @@ func shortDecimal(text string) (digits int64, scale, length int) {
 	if text != "" && text[0] == '-' {
 		first = 1
 	}
-	i, point := first, 0
-	for ; i < len(text); i++ {
-		if c := text[i]; isDigit(c) {
-			digits = digits*10 + int64(c-'0')
-		} else if c == '.' && point == 0 && i > first {
-			point = i
-		} else {
-			break
+	digits, i := appendDigits(0, text, first)
+	if i == first || text[first] == '0' && i > first+1 { // no digits, or a leading zero
+		return 0, 0, 0
+	}
+	if i < len(text) && text[i] == '.' {
+		fraction := i + 1
+		digits, i = appendDigits(digits, text, fraction)
+		scale = i - fraction
+		if scale == 0 {
+			return 0, 0, 0
 		}
 	}
-	if point > 0 {
-		scale = i - point - 1
-	}
-	negative := first == 1
 	switch {
-	case i == first, // no digits
-		i == len(text),              // perhaps cut off
+	case i >= len(text), // perhaps cut off
 		i-first >= len(powersOfTen), // too long to be exact as a float
-		isExponentMark(text[i]),
-		point > 0 && scale == 0, // no digit after the point
-		text[first] == '0' && i > first+1 && point != first+1, // a leading zero
-		negative && digits == 0:                               // -0, whose sign an int64 would lose
+		isExponentMark(text[i]):
 		return 0, 0, 0
-	case negative:
-		digits = -digits
+	case first == 0:
+		return digits, scale, i
+	case digits == 0: // -0, whose sign an int64 would lose
+		return 0, 0, 0
 	}
-	return digits, scale, i
+	return -digits, scale, i
+}
+
+// appendDigits puts the digits at text[i] on the end of n, and returns where they stop.
+func appendDigits(n int64, text string, i int) (int64, int) {
+	for ; i < len(text) && isDigit(text[i]); i++ {
+		n = n*10 + int64(text[i]-'0')
+	}
+	return n, i
 }
 
 // Number decodes a number and keeps its digits.

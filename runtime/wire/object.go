@@ -34,6 +34,8 @@ type frame struct {
 	key     string
 	variant *discriminator
 	refined *refine.Node
+	// expected is the field that comes next. It is nil after the last, and once the keys are out of order.
+	expected *field
 	// faults caches the container's node in the tree of faults. It is out of date once their count passes faultsSeen.
 	faults     *faultTree
 	faultsSeen int
@@ -83,7 +85,9 @@ func (d *Decoder) Object(fields *Fields) {
 	// Add a mark for each field. Keys that come in order overwrite them all, so they need no clearing.
 	d.marks = slices.Grow(d.marks, len(fields.list))
 	d.marks = d.marks[:f.marks+len(fields.list)]
-	if !f.inOrder {
+	if f.inOrder {
+		f.expected = fields.first
+	} else {
 		clear(d.marks[f.marks:])
 	}
 }
@@ -95,52 +99,74 @@ func (d *Decoder) Key() string { return d.field.Name }
 // caller must then decode. It reports unknown, repeated and missing keys.
 func (d *Decoder) Next() bool {
 	f := &d.frames[len(d.frames)-1]
-	// Models write compact JSON with the keys in the schema's order. While one
-	// does, the next key is known, and one comparison finds it.
-	for f.inOrder {
-		rest, next := d.text[d.pos:], f.at+1
-		if next == len(f.fields.list) {
+	// Models write compact JSON with the keys in the schema's order. While one does, the
+	// next key is known, and one comparison finds it. That case makes no calls, which keeps it quick.
+	const window = packedBytes + 1 // a lead, and the first byte of its value
+	if field := f.expected; field != nil && d.pos+window <= len(d.text) {
+		text := d.text[d.pos : d.pos+window]
+		if field.quick && field.packedLead.starts(word(text), word(text[wordBytes:])) {
+			length := len(field.lead)
+			if text[length] != ' ' && (!field.Optional || !mayMeanNull(d.text[d.pos+length:])) {
+				d.advance(f, field, length, given)
+				return true
+			}
+		}
+	}
+	if f.inOrder {
+		return d.nextInOrder(f)
+	}
+	return d.nextInAnyOrder(f)
+}
+
+// nextInOrder is Next for the rest of what comes in order: long or spaced keys, nulls and the object's end.
+func (d *Decoder) nextInOrder(f *frame) bool {
+	for {
+		rest, field := d.text[d.pos:], f.expected
+		if field == nil {
 			if rest == "" || rest[0] != '}' {
-				break
+				return d.leaveOrder(f)
 			}
 			d.pos++
 			d.closeObject(f)
 			return false
 		}
-		field := &f.fields.list[next]
-		length := len(field.lead)
-		comparesByWords := length <= packedBytes && len(rest) > packedBytes && rest[length] != ' '
-		if !comparesByWords || !field.packedLead.starts(word(rest), word(rest[wordBytes:])) {
-			length = field.leadLength(rest)
+		length := field.leadLength(rest)
+		value := rest[length:]
+		switch {
+		case length == 0 || field.Secret:
+			return d.leaveOrder(f)
+		case !field.Optional || !mayMeanNull(value):
+			d.advance(f, field, length, given)
+			return true
+		case field.Default != "" || !strings.HasPrefix(value, "null"):
+			return d.leaveOrder(f)
 		}
-		if length == 0 || field.Secret {
-			break
-		}
-		if value := rest[length:]; field.Optional {
-			if field.Default == "" && strings.HasPrefix(value, "null") {
-				d.pos += length + len("null")
-				f.at = next
-				d.marks[f.marks+next] = null
-				continue
-			}
-			// Anything else that may turn out to be a null is left to nextInAnyOrder.
-			if value[0] == 'n' || value[0] <= ' ' || strings.HasPrefix(value, quotedNull) || strings.HasPrefix(value, emptyString) {
-				break
-			}
-		}
-		d.pos += length
-		f.at = next
-		d.marks[f.marks+next] = given
-		d.field = field
-		return true
+		d.advance(f, field, length+len("null"), null)
 	}
-	if f.inOrder {
-		// Bring up to date what the loop above does not keep.
-		f.inOrder = false
-		f.started = f.at >= 0
-		f.settled = f.at + 1
-		clear(d.marks[f.marks+f.settled:])
+}
+
+// advance moves on to the field that is next in order, past length bytes.
+func (d *Decoder) advance(f *frame, field *field, length int, found mark) {
+	d.pos += length
+	d.field, f.expected = field, field.next
+	f.at++
+	d.marks[f.marks+f.at] = found
+}
+
+// mayMeanNull reports whether an optional field's value may turn out to stand for "not given".
+func mayMeanNull(value string) bool {
+	if value[0] == '"' {
+		return strings.HasPrefix(value, quotedNull) || strings.HasPrefix(value, emptyString)
 	}
+	return value[0] == 'n' || value[0] <= ' '
+}
+
+// leaveOrder brings up to date what is not kept while the keys are in order, and goes on without it.
+func (d *Decoder) leaveOrder(f *frame) bool {
+	f.inOrder, f.expected = false, nil
+	f.started = f.at >= 0
+	f.settled = f.at + 1
+	clear(d.marks[f.marks+f.settled:])
 	return d.nextInAnyOrder(f)
 }
 

@@ -113,13 +113,32 @@ func isSpecial(c byte) bool { return c == '"' || c == '\\' || c < ' ' || c >= ut
 // readString reads the string whose opening quote is next. One without
 // escapes is a slice of the text.
 func (d *Decoder) readString() string {
+	text, start := d.text, d.pos+1
 	if d.following() {
 		if s, ok := d.knownString(); ok {
 			return s
 		}
+		return d.finishString(start, start)
 	}
-	text, start := d.text, d.pos+1
-	for i := start; i < len(text); {
+	// Most strings are plain ASCII. Their loop makes no calls, which keeps it quick.
+	i := start
+	for ; i+wordBytes <= len(text); i += wordBytes {
+		if found := special(word(text[i : i+wordBytes])); found != 0 {
+			i += bytesBefore(found)
+			if text[i] != '"' {
+				break
+			}
+			d.pos = i + 1
+			return text[start:i]
+		}
+	}
+	return d.finishString(start, i)
+}
+
+// finishString reads the rest of a string that begins at start and is plain up to i.
+func (d *Decoder) finishString(start, i int) string {
+	text := d.text
+	for i < len(text) {
 		if len(text)-i >= wordBytes {
 			found := special(word(text[i:]))
 			if found == 0 {
