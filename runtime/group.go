@@ -48,7 +48,7 @@ func (g *group) parse(p *parsed, c *config, text string, how decoding) {
 	for _, t := range g.members {
 		how.timeout = max(how.timeout, t.timeout())
 	}
-	c.parse(p, text, how, func(d *wire.Decoder) any { return g.decode(d, p) })
+	c.parse(p, text, &how, func(d *wire.Decoder) any { return g.decode(d, p) })
 }
 
 // decode reads the envelope, and notes in p which tool it names.

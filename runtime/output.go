@@ -42,7 +42,7 @@ func (o *Output[T]) parse(c *config, text string, how decoding) (T, error) {
 		return zero, internalError(o.definition.unsuppliedError())
 	}
 	var p parsed
-	c.parse(&p, text, how, func(d *wire.Decoder) any {
+	c.parse(&p, text, &how, func(d *wire.Decoder) any {
 		o.decodeFor(c, d, &value)
 		return nil
 	})

@@ -99,8 +99,11 @@ func (r route) parse(p *parsed, s *Toolset, call *Call, how decoding) {
 	how.secrets = r.hasSecrets()
 	switch {
 	case r.tool != nil:
-		p.tool, how.timeout = r.tool, r.tool.timeout()
-		r.config.parse(p, call.Arguments, how, r.tool.decoder())
+		p.tool = r.tool
+		if how.ctx != nil {
+			how.timeout = r.tool.timeout()
+		}
+		r.config.parse(p, call.Arguments, &how, r.tool.decoder())
 	case r.group != nil:
 		r.group.parse(p, r.config, call.Arguments, how)
 	case s.broken != nil:
@@ -113,7 +116,7 @@ func (r route) parse(p *parsed, s *Toolset, call *Call, how decoding) {
 	}
 }
 
-func (c *config) parse(p *parsed, text string, how decoding, decode func(*wire.Decoder) any) {
+func (c *config) parse(p *parsed, text string, how *decoding, decode func(*wire.Decoder) any) {
 	if len(text) > c.limits.ArgumentBytes {
 		tooLong := Issue{Message: fmt.Sprintf("has %d bytes, and the limit is %d; send less", len(text), c.limits.ArgumentBytes)}
 		p.err = invalidArgs([]Issue{tooLong}, false)
