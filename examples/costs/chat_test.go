@@ -68,7 +68,9 @@ func connectChat(tb testing.TB, url string) clients {
 	return clients{bare, func() runtime.Conversation { return openaitool.Chat(client, ask()) }}
 }
 
-func nextChat(tb testing.TB, client *openai.Client, params openai.ChatCompletionNewParams, show func(string)) openai.ChatCompletionMessage {
+func nextChat(
+	tb testing.TB, client *openai.Client, params openai.ChatCompletionNewParams, show func(string),
+) openai.ChatCompletionMessage {
 	tb.Helper()
 	if show == nil {
 		completion, err := client.Chat.Completions.New(tb.Context(), params)

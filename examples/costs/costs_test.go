@@ -183,6 +183,7 @@ func search(tb testing.TB, arguments []byte) string {
 	return string(result)
 }
 
+//nolint:thelper // Helper would be timed with every event of the SDK's stream.
 func must(tb testing.TB, err error) {
 	if err != nil {
 		tb.Helper()

@@ -48,7 +48,9 @@ func connectGemini(tb testing.TB, url string) clients {
 			history = append(history, genai.NewContentFromParts(results, genai.RoleUser))
 		}
 	}
-	return clients{bare, func() runtime.Conversation { return geminitool.GenerateContent(client, "m", new(genai.Text(question)), nil) }}
+	return clients{bare, func() runtime.Conversation {
+		return geminitool.GenerateContent(client, "m", new(genai.Text(question)), nil)
+	}}
 }
 
 func answerParts(tb testing.TB, parts []*genai.Part) []*genai.Part {

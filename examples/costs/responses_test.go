@@ -30,9 +30,9 @@ func responsesWhole(id string, pieces int) string {
 }
 
 func responsesStreamed(id string, pieces int) string {
-	delta := typedEvent("response.output_text.delta", fmt.Sprintf(`"output_index":0,"content_index":0,"item_id":"msg_%s","delta":%q`, id, piece))
+	delta := fmt.Sprintf(`"output_index":0,"content_index":0,"item_id":"msg_%s","delta":%q`, id, piece)
 	stream := typedEvent("response.output_item.added", `"output_index":0,"item":`+messageItem(id, 0))
-	stream += strings.Repeat(delta, pieces)
+	stream += strings.Repeat(typedEvent("response.output_text.delta", delta), pieces)
 	stream += typedEvent("response.output_item.done", `"output_index":0,"item":`+messageItem(id, pieces))
 	if id != "" {
 		stream += typedEvent("response.output_item.added", `"output_index":1,"item":`+callItem(id, ""))
