@@ -11,6 +11,7 @@ import (
 	"time"
 )
 
+// Row is large in memory, and two bytes in a call.
 type Row struct {
 	A string `json:"a,omitempty"`
 	B string `json:"b,omitempty"`
@@ -34,11 +35,13 @@ type Row struct {
 	T string `json:"t,omitempty"`
 }
 
+// Checked has a hook.
 type Checked struct {
 	Fail bool `json:"fail,omitempty"`
 	Slow bool `json:"slow,omitempty"`
 }
 
+// Validate fails or waits, as the call asks.
 func (c Checked) Validate() error {
 	if c.Slow {
 		time.Sleep(time.Millisecond)
@@ -49,6 +52,7 @@ func (c Checked) Validate() error {
 	return nil
 }
 
+// Tree nests without limit.
 type Tree struct {
 	Next    *Tree     `json:"next,omitempty"`
 	Checks  []Checked `json:"checks,omitempty"`
@@ -57,9 +61,12 @@ type Tree struct {
 	Layers  []Layer   `json:"layers,omitempty"`
 }
 
+// Layer is a union that nests.
+//
 //toolgen:union
 type Layer interface{ isLayer() }
 
+// Wrap holds another layer.
 type Wrap struct {
 	Inner Layer  `json:"inner,omitempty"`
 	Text  string `json:"text,omitempty"`

@@ -16,7 +16,7 @@ func TestLoggedCallsAreStillAccepted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer log.Close()
+	defer func() { _ = log.Close() }()
 	report, err := runtimetest.Replay(t.Context(), orders.NewShop().Tools(), log)
 	if err != nil || report.Refused > 0 {
 		t.Fatal(report, err)
