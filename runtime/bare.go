@@ -23,11 +23,11 @@ func init() {
 
 // bared keeps checks and middleware, since a handler may rely on what they do.
 func (t *tool) bared() bare.Tool {
-	c := &config{
+	c := config{
 		limits: t.config.limits, checks: t.config.checks, middleware: t.config.middleware,
 		exact: true, target: OpenAI, logger: slog.New(slog.DiscardHandler), once: defaultOnce,
 		approver: func(context.Context, Request) (Decision, error) { return Allow, nil },
-	}
+	}.finished()
 	// The once stage stays, so that the handler has its IdempotencyKey.
 	c.once.Store = forgetfulStore{}
 	// A result that has been cut cannot be held to its schema.

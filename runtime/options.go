@@ -4,6 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+
+	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 // Option changes how a set runs its calls; see [Toolset.With]. Besides the
@@ -26,9 +28,11 @@ type config struct {
 	fallbacks    []*fallback
 	once         Once
 	gate         *gate
+	// wireOptions follows from the other fields.
+	wireOptions wire.Options
 }
 
-var defaultConfig = &config{limits: defaultLimits, once: defaultOnce}
+var defaultConfig = config{limits: defaultLimits, once: defaultOnce}.finished()
 
 func (c *config) with(options []Option) *config {
 	changed := *c
@@ -42,7 +46,15 @@ func (c *config) with(options []Option) *config {
 			option.apply(&changed)
 		}
 	}
-	return &changed
+	return changed.finished()
+}
+
+// finished works out once what every call would otherwise.
+func (c config) finished() *config {
+	c.wireOptions = wire.Options{
+		Exact: c.exact, Explain: explain, MaxDepth: c.limits.Depth, MaxIssues: c.limits.Issues, MaxBytes: c.limits.DecodedBytes,
+	}
+	return &c
 }
 
 type optionFunc func(*config)

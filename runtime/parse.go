@@ -131,14 +131,14 @@ func (c *config) parse(p *parsed, text string, how *decoding, decode func(*wire.
 		defer maskPanic(&p.err, &met)
 	}
 	defer catch(&p.err)
-	options := wire.Options{
-		Exact: c.exact, Redact: how.redact && how.secrets, Explain: explain,
-		MaxDepth: c.limits.Depth, MaxIssues: c.limits.Issues, MaxBytes: c.limits.DecodedBytes,
-	}
+	options := &c.wireOptions
 	if how.ctx != nil {
-		options.Context, options.Timeout = how.ctx, how.timeout
+		forCall := c.wireOptions
+		forCall.Context, forCall.Timeout = how.ctx, how.timeout
+		forCall.Redact = how.redact && how.secrets
+		options = &forCall
 	}
-	p.args, p.report = wire.Decode(text, options, decode)
+	p.args, p.report = wire.Decode(text, *options, decode)
 	switch {
 	case p.report == nil:
 	case p.report.Interrupted != nil:

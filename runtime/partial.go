@@ -39,8 +39,7 @@ func (o *Output[T]) Partial(options ...Option) *Partial[T] {
 }
 
 func newPartial[T any](c *config, decode func(*wire.Decoder) any, parse func(string) (T, error)) *Partial[T] {
-	options := wire.Options{Exact: c.exact, MaxDepth: c.limits.Depth, MaxIssues: c.limits.Issues, MaxBytes: c.limits.DecodedBytes}
-	return &Partial[T]{follow: wire.Follow(options, decode), parse: parse, room: c.limits.ArgumentBytes}
+	return &Partial[T]{follow: wire.Follow(c.wireOptions, decode), parse: parse, room: c.limits.ArgumentBytes}
 }
 
 // Add takes the next piece of text and returns the value so far, which is not validated.
