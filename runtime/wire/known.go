@@ -14,10 +14,13 @@ import (
 
 // parsed decodes a string and converts it.
 func parsed[T any](d *Decoder, v *T, want string, parse func(string) (T, bool)) {
-	if followed := followQuoted(d, v, func(d *Decoder, v *T) { parsed(d, v, want, parse) }); followed {
-		return
+	s, ok := d.plainString()
+	if !ok {
+		if followed := followQuoted(d, v, func(d *Decoder, v *T) { parsed(d, v, want, parse) }); followed {
+			return
+		}
+		s, ok = d.stringValue(want)
 	}
-	s, ok := d.stringValue(want)
 	if !ok {
 		return
 	}

@@ -102,11 +102,11 @@ func (d *Decoder) Next() bool {
 	// Models write compact JSON with the keys in the schema's order. While one does, the
 	// next key is known, and one comparison finds it. That case makes no calls, which keeps it quick.
 	const window = packedBytes + 1 // a lead, and the first byte of its value
-	if field := f.expected; field != nil && d.pos+window <= len(d.text) {
-		text := d.text[d.pos : d.pos+window]
-		if field.quick && field.packedLead.starts(word(text), word(text[wordBytes:])) {
+	if field, pos := f.expected, d.pos; field != nil && field.quick && pos+window <= len(d.text) {
+		text := d.text[pos : pos+window]
+		if field.packedLead.starts(word(text), word(text[wordBytes:])) {
 			length := len(field.lead)
-			if text[length] != ' ' && (!field.Optional || !mayMeanNull(d.text[d.pos+length:])) {
+			if text[length] != ' ' && (!field.Optional || !mayMeanNull(d.text[pos+length:])) {
 				d.advance(f, field, length, given)
 				return true
 			}
@@ -130,7 +130,11 @@ func (d *Decoder) nextInOrder(f *frame) bool {
 			d.closeObject(f)
 			return false
 		}
-		length := field.leadLength(rest)
+		length := len(field.lead)
+		isCompact := field.quick && len(rest) > packedBytes && rest[length] != ' '
+		if !isCompact || !field.packedLead.starts(word(rest), word(rest[wordBytes:])) {
+			length = field.leadLength(rest)
+		}
 		value := rest[length:]
 		switch {
 		case length == 0 || field.Secret:

@@ -13,6 +13,10 @@ import (
 
 // String decodes a string.
 func String[T ~string](d *Decoder, v *T) {
+	if s, ok := d.plainString(); ok {
+		*v = T(s)
+		return
+	}
 	if members := d.narrowing(); members != nil {
 		Enum(d, v, members)
 		return
@@ -24,6 +28,39 @@ func String[T ~string](d *Decoder, v *T) {
 	*v = T(d.freeText())
 }
 
+// plainString reads the usual string: one of plain ASCII that comes at once, in a
+// whole call to a tool that has not been refined. It makes no calls, which keeps it quick.
+func (d *Decoder) plainString() (string, bool) {
+	text := d.text[d.pos:]
+	if text == "" || text[0] != '"' || d.follower != nil || d.refined.Root != nil {
+		return "", false
+	}
+	text = text[1:]
+	for i := 0; i <= len(text)-wordBytes; i += wordBytes {
+		found := special(word(text[i : i+wordBytes]))
+		if found == 0 {
+			continue
+		}
+		end := i + bytesBefore(found)
+		if text[end] != '"' {
+			return "", false
+		}
+		d.pos += end + len(`""`)
+		return text[:end], true
+	}
+	// Less than a word is left.
+	for end := len(text) - len(text)%wordBytes; end < len(text); end++ {
+		if text[end] == '"' {
+			d.pos += end + len(`""`)
+			return text[:end], true
+		}
+		if isSpecial(text[end]) {
+			break
+		}
+	}
+	return "", false
+}
+
 func (d *Decoder) freeText() string {
 	if d.following() {
 		return d.stringSoFar()
@@ -33,6 +70,12 @@ func (d *Decoder) freeText() string {
 
 // Enum decodes a string that is one of members.
 func Enum[T ~string](d *Decoder, v *T, members []string) {
+	start := d.pos
+	if s, ok := d.plainString(); ok && len(members) < bytesPerStep && slices.Contains(members, s) {
+		*v = T(s)
+		return
+	}
+	d.pos = start
 	if narrowed := d.narrowing(); narrowed != nil {
 		members = narrowed
 	}
