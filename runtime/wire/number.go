@@ -38,12 +38,32 @@ func Bool[T ~bool](d *Decoder, v *T) {
 
 // Int decodes an integer. Like JSON Schema, it counts 5.0 and 1e2 as integers.
 func Int[T integer](d *Decoder, v *T) {
-	digits, scale, length := shortDecimal(d.text[d.pos:])
-	if length > 0 && scale == 0 && fitsIn[T](digits) {
+	if digits, length := shortCount(d.text[d.pos:]); length > 0 && fitsIn[T](digits) {
 		*v = T(digits)
 		d.pos += length
 		return
 	}
+	anyInt(d, v)
+}
+
+// shortCount is the quick way to read the usual integer: a few digits that end a
+// member or an item. For anything else length is 0.
+func shortCount(text string) (digits int64, length int) {
+	const safeDigits = 18 // so many cannot overflow an int64
+	for i := range min(len(text), safeDigits+1) {
+		switch c := text[i]; {
+		case isDigit(c):
+			digits = digits*10 + int64(c-'0')
+		case (c == ',' || c == '}' || c == ']' || c == '\n') && (i == 1 || text[0] != '0'):
+			return digits, i
+		default:
+			return 0, 0
+		}
+	}
+	return 0, 0
+}
+
+func anyInt[T integer](d *Decoder, v *T) {
 	s, ok := d.numberText("an integer")
 	if !ok {
 		return

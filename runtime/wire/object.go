@@ -112,23 +112,31 @@ func (d *Decoder) Next() bool {
 			}
 		}
 	}
-	if f.inOrder {
+	switch {
+	case !f.inOrder:
+		return d.nextInAnyOrder(f)
+	case f.expected != nil:
 		return d.nextInOrder(f)
 	}
-	return d.nextInAnyOrder(f)
+	return d.endInOrder(f)
 }
 
-// nextInOrder is Next for the rest of what comes in order: long or spaced keys, nulls and the object's end.
+// endInOrder is Next once every field has come in order.
+func (d *Decoder) endInOrder(f *frame) bool {
+	if d.pos == len(d.text) || d.text[d.pos] != '}' {
+		return d.leaveOrder(f)
+	}
+	d.pos++
+	d.closeObject(f)
+	return false
+}
+
+// nextInOrder is Next for the rest of what comes in order: long or spaced keys, and nulls.
 func (d *Decoder) nextInOrder(f *frame) bool {
 	for {
 		rest, field := d.text[d.pos:], f.expected
 		if field == nil {
-			if rest == "" || rest[0] != '}' {
-				return d.leaveOrder(f)
-			}
-			d.pos++
-			d.closeObject(f)
-			return false
+			return d.endInOrder(f)
 		}
 		length := len(field.lead)
 		isCompact := field.quick && len(rest) > packedBytes && rest[length] != ' '

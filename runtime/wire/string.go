@@ -17,6 +17,10 @@ func String[T ~string](d *Decoder, v *T) {
 		*v = T(s)
 		return
 	}
+	anyString(d, v)
+}
+
+func anyString[T ~string](d *Decoder, v *T) {
 	if members := d.narrowing(); members != nil {
 		Enum(d, v, members)
 		return
@@ -76,6 +80,10 @@ func Enum[T ~string](d *Decoder, v *T, members []string) {
 		return
 	}
 	d.pos = start
+	anyEnum(d, v, members)
+}
+
+func anyEnum[T ~string](d *Decoder, v *T, members []string) {
 	if narrowed := d.narrowing(); narrowed != nil {
 		members = narrowed
 	}
