@@ -83,7 +83,8 @@ func printParse(r results) {
 }
 
 func printRest(r results) {
-	fmt.Printf("\nCall: %.2f µs, %.2f of json.Unmarshal, %.0f allocations\n", r.time("Call/toolgen")/1e3, r.ratio("Call/toolgen", "Call/json", "ns/op"), r.get("Call/toolgen", "allocs/op"))
+	fmt.Printf("\nCall: %.2f µs, %.2f of json.Unmarshal, %.0f allocations\n",
+		r.time("Call/toolgen")/1e3, r.ratio("Call/toolgen", "Call/json", "ns/op"), r.get("Call/toolgen", "allocs/op"))
 	for _, cache := range []string{"edit", "cold"} {
 		own, stringer := "Generate/"+cache+"/toolgen", "Generate/"+cache+"/stringer"
 		fmt.Printf("Generate, %s: %.0f ms, %.3f of stringer's %.0f ms; %.3f of it without generated code\n",
@@ -118,7 +119,8 @@ func printCostly(r results) {
 		label, isCostly := strings.CutPrefix(name, "Costly/")
 		if isLarge && isCostly {
 			large := name + "/10x"
-			fmt.Printf("| %s | %.2f | %.0f | %.1f× |\n", label, r.time(large)/1e9, r.get(large, "B/op")/(1<<20), r.ratio(large, name+"/1x", "ns/op"))
+			fmt.Printf("| %s | %.2f | %.0f | %.1f× |\n",
+				label, r.time(large)/1e9, r.get(large, "B/op")/(1<<20), r.ratio(large, name+"/1x", "ns/op"))
 		}
 	}
 }
